@@ -1,0 +1,1 @@
+"""The Liftwell command, definitions, feed readers, publishing and report."""
