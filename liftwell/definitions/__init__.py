@@ -1,0 +1,1 @@
+"""What users declare in YAML, validated before any SQL runs."""
