@@ -1,0 +1,1 @@
+"""Result tables from moment tables: Arrow in, Arrow out."""
