@@ -1,0 +1,1 @@
+"""Priors learned from past tests, posteriors, and the probability of being best."""
