@@ -79,9 +79,12 @@ class Posterior:
         return value
 
     def density(self, x: Floats) -> Floats:
-        normal = -0.5 * ((x - self.mean) / self.sd) ** 2 - np.log(self.sd * np.sqrt(2 * np.pi))
-        beta = special.xlogy(self.a - 1, x) + special.xlog1py(self.b - 1, -x) - special.betaln(self.a, self.b)
-        return np.exp(np.where(self.is_beta, beta, normal))
+        log_density = -0.5 * ((x - self.mean) / self.sd) ** 2 - np.log(self.sd * np.sqrt(2 * np.pi))
+        a, b, rate = self.a[self.is_beta], self.b[self.is_beta], x[self.is_beta]
+        log_density[self.is_beta] = (
+            special.xlogy(a - 1, rate) + special.xlog1py(b - 1, -rate) - special.betaln(a, b)
+        )
+        return np.exp(log_density)
 
     @property
     def _is_small(self) -> Flags:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from stats_py.arrays import Floats, Ints
+from stats_py.arrays import Flags, Floats, Ints
 from stats_py.bayes.posterior import Posterior
 
 _TAIL = 1e-7
@@ -105,7 +105,7 @@ def _overtaken(points: Floats) -> Floats:
     return np.maximum(np.exp(points[_LEADER]) - points[_MAXIMUM], 0)
 
 
-def _is_gentle(low: Floats, high: Floats) -> np.ndarray:
+def _is_gentle(low: Floats, high: Floats) -> Flags:
     """Whether no CDF that matters jumps inside the cell, where three points could miss it."""
     rise = np.exp(high[_ARMS]) - np.exp(low[_ARMS])
     steepest = np.where(high[_MAXIMUM] > _TAIL, rise.max(axis=0), rise[0])

@@ -1,0 +1,1 @@
+"""Multivariate tests: the factor model, its best combination, and the choice of cells to test."""
