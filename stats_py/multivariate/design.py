@@ -64,7 +64,7 @@ def _exchange(space: Space, cells: Ints) -> Ints:
     matrix = space.matrix(cells)
     for _ in range(_MOST_SWEEPS):
         before = cells.copy()
-        inverse = np.linalg.inv(_information(matrix))
+        inverse = np.linalg.inv(_information(matrix)).astype(float)
         for cell, row in zip(cells, matrix, strict=True):
             while True:
                 options = row * (1 - overwritten) + values

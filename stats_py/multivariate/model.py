@@ -25,7 +25,7 @@ class Observations(NamedTuple):
     spread: Floats
 
     def variance_of_mean(self) -> Floats:
-        """A cell with few outcomes takes the pooled spread: its own would make a lucky low mean look exact."""
+        """A cell with few outcomes takes the pooled spread: its own would make a low mean look exact."""
         is_known = ~np.isnan(self.spread)
         freedom = (self.units - 1)[is_known]
         pooled = freedom @ self.spread[is_known] / freedom.sum() if freedom.sum() else np.nan
@@ -76,7 +76,7 @@ class FactorModel:
         coefficients, covariance = self.coefficients[columns], self.covariance[columns, columns]
         if np.isnan(self.effects(term).value).any() or not covariance.trace() > 0:
             return ChiSquared(np.nan, len(coefficients))
-        return ChiSquared(coefficients @ np.linalg.solve(covariance, coefficients), len(coefficients))
+        return ChiSquared(float(coefficients @ np.linalg.solve(covariance, coefficients)), len(coefficients))
 
     def draw(self, count: int, random: np.random.Generator) -> Floats:
         """Return plausible sets of coefficients, one per row."""
@@ -132,4 +132,4 @@ def _lack_of_fit(matrix: Floats, mean: Floats, variance: Floats) -> ChiSquared:
         return ChiSquared(np.nan, spare)
     weighted, target = matrix / np.sqrt(variance)[:, None], mean / np.sqrt(variance)
     residual = target - weighted @ np.linalg.lstsq(weighted, target)[0]
-    return ChiSquared(residual @ residual, spare)
+    return ChiSquared(float(residual @ residual), spare)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stats_py.arrays import Floats, Ints
 
@@ -49,12 +50,12 @@ class Space:
         return random.integers(self.level_counts, size=(count, len(self.level_counts)))
 
     def coding(self, term: Term) -> Floats:
-        """Return the matrix from a term's coefficients to its effects, with an axis for each factor's levels."""
+        """Return the matrix from a term's coefficients to its effects, with an axis for each factor."""
         counts = [self.level_counts[factor] for factor in term]
-        matrix = np.ones((1, 1))
+        matrix: NDArray[np.floating] = np.ones((1, 1))
         for count in counts:
             matrix = np.kron(matrix, np.vstack([np.eye(count - 1), -np.ones(count - 1)]))
-        return matrix.reshape(*counts, -1)
+        return matrix.reshape(*counts, -1).astype(float)
 
     def matrix(self, cells: Ints) -> Floats:
         """Return the model's row for each cell."""

@@ -1,4 +1,4 @@
-"""The `posterior_densities` and `pairwise_probabilities` tables, kept small however many variants there are."""
+"""The `posterior_densities` and `pairwise_probabilities` tables, for the leading variants."""
 
 import numpy as np
 import pyarrow as pa
