@@ -1,0 +1,1 @@
+"""Training, storing and applying revenue models in a workspace."""
