@@ -12,6 +12,7 @@ MAX_PILOT_DAYS = 731
 
 Method = Literal[
     "ridge",
+    "time_weights",
     "synthetic_control",
     "nearest_levels",
     "nearest_dynamics",
@@ -25,14 +26,14 @@ class Pilot(Definition):
 
     start: date
     end: date
-    stores: tuple[str, ...] = Field(min_length=1, max_length=5_000)
+    stores: tuple[str, ...] = Field(min_length=1, max_length=2_000)
     primary: str = "turnover"
     # None: nobody recorded how the stores were chosen. Empty: at random from the whole chain.
     selection: tuple[str, ...] | None = None
     category: str | None = None
     method: Method | None = None
     effect: float | None = Field(default=None, gt=0, lt=1)
-    alpha: float = Field(default=0.05, ge=0.001, le=0.2)
+    alpha: float = Field(default=0.05, ge=0.01, le=0.2)
     history_days: int | None = Field(default=None, ge=56, le=731)
 
     @field_validator("stores", "selection", mode="before")

@@ -1,0 +1,214 @@
+"""A/A and injected-effect runs on history, and the choice of method that follows from them."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from stats_py.arrays import Flags, Floats, Ints
+from stats_py.missing import divide
+from stats_py.pilots.comparison import Comparison
+from stats_py.pilots.methods.neighbours import Neighbours
+from stats_py.pilots.panel import CannotJudge
+from stats_py.pilots.placebos import log_error, placebo_count, placebo_p_values
+from stats_py.pilots.planning import detectable_lift
+from stats_py.pilots.trial import Trial
+
+RUNS = 400
+# A hair under 5%, so that rounding cannot make one rejection in one window count as unstable.
+STABILITY_LEVEL = 0.05 - 1e-9
+STORE_DAY_TEST = "store_day_t_test"
+# Runs at one launch share their placebos. This many in all keeps that from adding much noise to the rates.
+MIN_PLACEBOS_IN_ALL = 800
+
+
+@dataclass(frozen=True)
+class MethodCheck:
+    """One method's record on history. `group_*` is that of the pilot's own stores."""
+
+    method: str
+    runs: int
+    type_1_error: float
+    type_1_low: float
+    type_1_high: float
+    type_2_error: float
+    type_2_low: float
+    type_2_high: float
+    bias: float | None
+    error_sd: float | None
+    detectable_lift: float | None
+    group_windows: int
+    group_rejections: int
+    is_stable: bool
+    is_valid: bool
+
+
+@dataclass(frozen=True)
+class Validation:
+    """`method` is the one to judge by, or None when none passed."""
+
+    method: str | None
+    injected_lift: float
+    windows: int
+    last_date: date
+    checks: tuple[MethodCheck, ...]
+
+
+class _Errors(NamedTuple):
+    """One method at one past launch. `placebos` is runs x placebos."""
+
+    runs: Floats
+    placebos: Floats
+    group_p_value: float
+
+
+class _StoreDays(NamedTuple):
+    """The runs at one past launch, as runs x store-days with NaN for gaps."""
+
+    sales: Floats
+    linearized: Floats
+    matches_linearized: Floats
+
+
+def validate(trial: Trial, runs: int = RUNS) -> Validation:
+    """Run made-up pilots like this one at past launches: fitted before each, and tested after it."""
+    design, launches, rng = trial.design, trial.past_launches(), np.random.default_rng(0)
+    metric = trial.panel.metric(design.primary)
+    pilot = trial.compare_pilot(metric).pilot
+    errors: dict[str, list[_Errors]] = {method: [] for method in trial.methods()}
+    store_days, done = [], 0
+    # Oldest first, so that later launches make up the runs of one with too few stores.
+    for remaining, launch in zip(range(len(launches), 0, -1), reversed(launches), strict=True):
+        past = Trial(trial.panel, design, launch)
+        try:
+            comparison = past.compare(metric)
+            strata = past.placebo_strata(pilot, comparison.donors)
+            groups = strata.draw((runs - done) // remaining, rng)
+            placebos = strata.draw(
+                max(placebo_count(design.alpha), MIN_PLACEBOS_IN_ALL // len(launches)), rng
+            )
+        except CannotJudge:
+            continue
+        done += len(groups)
+        for method, found in errors.items():
+            found.append(_errors(comparison, method, groups, placebos))
+        if len(metric.series) == 1:
+            store_days.append(_store_days(comparison, groups))
+
+    if not done or any(np.isnan(_joined(found)).all() for found in errors.values()):
+        raise CannotJudge("not_validated", "The history has no spare window to try the methods on.")
+    least_error = min(_root_mean_square(_joined(found)) for found in errors.values())
+    if least_error < 1e-9:
+        raise CannotJudge("not_validated", "The history has no noise to try the methods on.")
+    lift = design.effect or float(detectable_lift(least_error, design.alpha, 0.2))
+    checks = [_check_placebo_test(method, found, lift, design.alpha) for method, found in errors.items()]
+    candidates = [check for check in checks if check.is_valid and design.method in (None, check.method)]
+    best = min(candidates, key=lambda check: (check.type_2_error, check.error_sd), default=None)
+    windows = len(next(iter(errors.values())))
+    if store_days:
+        checks.append(_check_store_day_test(store_days, lift, design.alpha))
+    last_date = trial.panel.date_of(trial.launch - 1)
+    return Validation(best.method if best else None, lift, windows, last_date, tuple(checks))
+
+
+def exact_interval(successes: int, trials: int) -> tuple[float, float]:
+    """Return the Clopper-Pearson 95% limits of a share."""
+    low = special.betaincinv(successes, trials - successes + 1, 0.025) if successes else 0.0
+    high = special.betaincinv(successes + 1, trials - successes, 0.975) if successes < trials else 1.0
+    return float(low), float(high)
+
+
+def _errors(comparison: Comparison, method: str, groups: Ints, placebos: Ints) -> _Errors:
+    of_runs, of_placebos = (
+        log_error(comparison.outcome(method, each).ratios()) for each in (groups, placebos)
+    )
+    group_p_value = np.nan
+    if len(comparison.pilot) >= 0.8 * groups.shape[1]:
+        of_group = log_error(comparison.outcome(method, comparison.pilot_group).ratios())
+        group_p_value = placebo_p_values(of_group, of_placebos)[0]
+    is_itself = (groups[:, None, :] == placebos[None, :, :]).all(axis=2)
+    return _Errors(of_runs, np.where(is_itself, np.nan, of_placebos), group_p_value)
+
+
+def _joined(errors: list[_Errors]) -> Floats:
+    return np.concatenate([launch.runs for launch in errors])
+
+
+def _root_mean_square(errors: Floats) -> float:
+    return float(np.sqrt(np.nanmean(np.square(errors))))
+
+
+def _check_placebo_test(method: str, errors: list[_Errors], lift: float, alpha: float) -> MethodCheck:
+    def p_values(shift: float) -> Floats:
+        return np.concatenate([placebo_p_values(launch.runs + shift, launch.placebos) for launch in errors])
+
+    # No counterfactual reads its own group's pilot period, so a lift in it just shifts the log error.
+    runs, shift = _joined(errors), float(np.log1p(lift))
+    found = (p_values(shift) <= alpha) & (runs + shift > 0)
+    of_group = np.array([launch.group_p_value for launch in errors])
+    return _check(method, p_values(0.0), found, of_group[~np.isnan(of_group)], alpha, runs)
+
+
+def _check(
+    method: str, p_values: Floats, found: Flags, group_p_values: Floats, alpha: float, errors: Floats | None
+) -> MethodCheck:
+    ran = ~np.isnan(p_values)
+    runs, false_wins, misses = int(ran.sum()), int((p_values <= alpha).sum()), int((~found[ran]).sum())
+    type_1 = exact_interval(false_wins, runs)
+    rejections = int((group_p_values <= alpha).sum())
+    is_stable = not rejections or bool(
+        special.bdtrc(rejections - 1, len(group_p_values), alpha) >= STABILITY_LEVEL
+    )
+    error_sd = None if errors is None else _root_mean_square(errors)
+    return MethodCheck(
+        method,
+        runs,
+        false_wins / max(runs, 1),
+        *type_1,
+        misses / max(runs, 1),
+        *exact_interval(misses, runs),
+        bias=None if errors is None else float(np.nanmean(errors)),
+        error_sd=error_sd,
+        detectable_lift=None if error_sd is None else float(detectable_lift(error_sd, alpha, 0.2)),
+        group_windows=len(group_p_values),
+        group_rejections=rejections,
+        is_stable=is_stable,
+        is_valid=is_stable and type_1[0] <= alpha,
+    )
+
+
+def _store_days(comparison: Comparison, groups: Ints) -> _StoreDays:
+    window, neighbours = comparison.series[0].window, comparison.series[0].fitted("linearized")
+    assert isinstance(neighbours, Neighbours)
+    matches = neighbours.matches(groups)
+
+    def observed(values: Floats, stores: Ints) -> Floats:
+        return np.where(window.observed[stores, window.history :], values, np.nan).reshape(len(groups), -1)
+
+    return _StoreDays(
+        observed(window.during[groups], groups),
+        observed(neighbours.linearized(groups), groups),
+        observed(neighbours.linearized(matches), matches),
+    )
+
+
+def _check_store_day_test(launches: list[_StoreDays], lift: float, alpha: float) -> MethodCheck:
+    """Score the common practice of counting each store-day as an observation. It is shown, never chosen."""
+    sales, pilot, control = (np.concatenate(part) for part in zip(*launches, strict=True))
+    _, p_values = _welch(pilot, control)
+    difference, p_with_lift = _welch(pilot + lift * sales, control)
+    return _check(
+        STORE_DAY_TEST, p_values, (p_with_lift <= alpha) & (difference > 0), np.empty(0), alpha, None
+    )
+
+
+def _welch(first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    both = np.stack([first, second])
+    counts = (~np.isnan(both)).sum(axis=2)
+    means = divide(np.nansum(both, axis=2), counts)
+    variances = divide(np.nansum(np.square(both - means[..., None]), axis=2), counts * (counts - 1))
+    freedom = divide(variances.sum(axis=0) ** 2, divide(variances**2, counts - 1).sum(axis=0))
+    difference = means[0] - means[1]
+    return difference, 2 * special.stdtr(freedom, -np.abs(divide(difference, np.sqrt(variances.sum(axis=0)))))

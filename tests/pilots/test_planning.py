@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from stats_py.pilots.panel import CannotJudge
+from stats_py.pilots.planning import effect_error_table, propose_stores, smallest_design
+from stats_py.pilots.simulate import simulate_chain
+from stats_py.pilots.trial import Trial
+from tests.pilots.panels import design_at
+
+CHAIN = simulate_chain(np.random.default_rng(6), days=200)
+DESIGN = design_at(CHAIN, 200, 28, [])
+
+
+@pytest.fixture(scope="module")
+def table():
+    return effect_error_table(CHAIN, DESIGN, [5, 20, 100], [2, 4, 52], {})
+
+
+def test_the_table_has_every_error_rate_and_only_designs_the_chain_supports(table):
+    assert {(row.stores, row.weeks) for row in table} == {(5, 2), (5, 4), (20, 2), (20, 4)}
+    assert len(table) == 4 * 16
+    usual = next(row for row in table if (row.alpha, row.beta) == (0.05, 0.2))
+    assert usual.detectable_lift == pytest.approx((1.959964 + 0.841621) * usual.error_sd)
+
+
+def test_four_times_the_stores_halve_the_error(table):
+    sds = {row.stores: row.error_sd for row in table if row.weeks == 4}
+    assert sds[5] / sds[20] == pytest.approx(2, rel=0.2)
+
+
+def test_the_table_reads_from_effect_to_design(table):
+    usual = [row for row in table if (row.alpha, row.beta) == (0.05, 0.2)]
+    designs = [smallest_design(usual, effect) for effect in (0.5, 0.022, 0.001)]
+    assert [design and (design.stores, design.weeks) for design in designs] == [(5, 2), (20, 2), None]
+
+
+def test_proposed_stores_meet_the_constraints_and_avoid_other_pilots():
+    taken = frozenset(CHAIN.store_ids[:100])
+    trial = Trial(CHAIN, replace(DESIGN, stores_in_other_pilots=taken))
+    stores = propose_stores(trial, 10, {"region": ["north", "east"]})
+    assert len(set(stores) - taken) == 10
+    assert set(CHAIN.attributes["region"][CHAIN.among(stores)]) <= {"north", "east"}
+
+
+def test_proposed_stores_are_spread_evenly_over_sizes():
+    trial = Trial(CHAIN, DESIGN)
+    assert np.bincount(trial.size_bins[CHAIN.among(propose_stores(trial, 20, {}))]).tolist() == [4] * 5
+
+
+@pytest.mark.parametrize(
+    ("count", "region", "message"), [(5, "North", "There are: centre"), (40, "north", "3 others each")]
+)
+def test_an_impossible_proposal_says_why(count, region, message):
+    with pytest.raises(CannotJudge, match=message):
+        propose_stores(Trial(CHAIN, DESIGN), count, {"region": [region]})
