@@ -108,6 +108,12 @@ def matching_rows(table: pa.Table, other: pa.Table, keys: Sequence[str]) -> tupl
     return row, np.argsort(theirs, kind="stable")[starts[ours[row]] + position]
 
 
+def rows_by_key(table: pa.Table, other: pa.Table, keys: Sequence[str]) -> list[Ints]:
+    """Return, for each row of `table`, the rows of `other` with its keys, in their order."""
+    ours, theirs = matching_rows(table, other, keys)
+    return np.split(theirs, np.cumsum(np.bincount(ours, minlength=table.num_rows)))[:-1]
+
+
 def _shared_ids(table: pa.Table, other: pa.Table, keys: Sequence[str]) -> tuple[Ints, Ints, int]:
     ours = table.select(keys)
     ids = group_ids(pa.concat_tables([ours, other.select(keys).cast(ours.schema)]), keys)

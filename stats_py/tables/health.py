@@ -1,0 +1,61 @@
+"""`experiment_health`: every check on every experiment."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+
+from stats_py.groups import group_total
+from stats_py.tables.checks import Finding, allocation, feed, outcomes
+from stats_py.tables.columns import rows_by_key, sort_rows
+from stats_py.tables.comparisons import Design
+
+SCHEMA = pa.schema(
+    {
+        "experiment": pa.string(),
+        "check_name": pa.string(),
+        "position": pa.int64(),
+        "passed": pa.bool_(),
+        "detail": pa.string(),
+        "reason": pa.string(),
+        "p_value": pa.float64(),
+        "classic_p_value": pa.float64(),
+        "withholds": pa.string(),
+    }
+)
+
+
+def experiment_health(facts: pa.Table, enrolment: pa.Table, moments: pa.Table, design: Design) -> pa.Table:
+    """Return one row per experiment and check, gravest check first. `moments` is `variant_moments`."""
+    experiments = sort_rows(facts, ["experiment"])
+    each = experiments.to_pylist()
+    allocations = list(allocation.read_allocations(experiments, design.variants, enrolment))
+    rows = design.read(moments)
+    active = group_total(rows.arms.totals.nonzero_units, rows.arms.layout.group)
+    most_active = [active[own].max(initial=0) for own in rows_by_key(experiments, rows.keys, ["experiment"])]
+
+    checks: dict[str, Iterable[Finding]] = {
+        "sample_ratio": map(allocation.check_sample_ratio, allocations),
+        "empty_variant": map(allocation.check_empty_variant, allocations),
+        "split_change": map(allocation.check_split_change, allocations),
+        "contamination": map(feed.check_contamination, each),
+        "segment_sample_ratio": map(allocation.check_segment_ratio, allocations),
+        "undeclared_variant": map(feed.check_undeclared_variant, each),
+        "stale_feed": map(feed.check_stale_feed, each),
+        "feed_gap": map(feed.check_feed_gap, each, most_active),
+        "pre_period_imbalance": outcomes.check_pre_period(experiments, rows),
+        "dominant_visitor": outcomes.check_dominant_visitor(experiments, rows, moments),
+        "response_bias": outcomes.check_response_bias(experiments, rows),
+    }
+    table = [
+        _row(experiment["experiment"], name, position, finding)
+        for experiment, *findings in zip(each, *checks.values(), strict=True)
+        for position, (name, finding) in enumerate(zip(checks, findings, strict=True), start=1)
+    ]
+    return pa.Table.from_pylist(table, SCHEMA)
+
+
+def _row(experiment: str, check_name: str, position: int, finding: Finding) -> dict[str, object]:
+    values = finding._asdict()
+    values |= {name: None for name in ("p_value", "classic_p_value") if np.isnan(values[name])}
+    return {"experiment": experiment, "check_name": check_name, "position": position, **values}

@@ -1,0 +1,184 @@
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from stats_py.tables.experiments import experiments
+from stats_py.tables.health import experiment_health
+from stats_py.tables.results import daily_results, experiment_results
+from stats_py.tables.samples import broadcast_table, moments_of, moments_of_summary
+
+START = np.datetime64("2025-03-01")
+NO_TEXT = np.array(None)
+FACTS = {
+    "experiment": "e",
+    "is_declared": True,
+    "start_date": START,
+    "end_date": START + 14,
+    "last_date": START + 9,
+    "visitors": 20_000,
+    "multi_variant_visitors": 0,
+    "keeps_multi_variant": False,
+    "undeclared_variant_visitors": 0,
+    "missing_variant_visitors": 0,
+    "feed_gap_days": 0,
+    "feed_lag_days": 0,
+}
+
+
+def normal(mean):
+    return moments_of_summary(10_000, np.asarray(mean, dtype=float), 100.0, 10_000)
+
+
+def enrolment(by_day, by_segment=None, period=0):
+    keys = {"experiment": "e", "period": period, "variant": list("ABC")[: len(by_day[0])]}
+    days = {"date": START + np.arange(len(by_day))[:, None], "dimension": NO_TEXT, "segment": NO_TEXT}
+    parts = [broadcast_table(keys | days | {"units": by_day})]
+    for name, units in (by_segment or {}).items():
+        segment = {"date": np.datetime64("NaT", "D"), "dimension": "device", "segment": name}
+        parts.append(broadcast_table(keys | segment | {"units": units}))
+    return pa.concat_tables(parts)
+
+
+@pytest.fixture
+def check(tables):
+    def run(enrolled=None, cells=None, facts=None, **design):
+        table = experiment_health(
+            broadcast_table(FACTS | (facts or {})),
+            enrolment([[1000, 1000]] * 10) if enrolled is None else enrolled,
+            tables.moments(cells or {"A": normal(10), "B": normal(10)}),
+            tables.design(**{"weight": 0.5, **design}),
+        )
+        return {row["check_name"]: row for row in table.to_pylist()}
+
+    return run
+
+
+def failed(rows):
+    return {name: row["withholds"] for name, row in rows.items() if row["passed"] is False}
+
+
+def test_a_sound_experiment_fails_nothing(check):
+    assert failed(check()) == {}
+
+
+def test_an_empty_variant_fails_the_sample_ratio(check):
+    rows = check(enrolment([[30, 30]]), variants="ABC", weight=1 / 3)
+    assert failed(rows) == {"sample_ratio": "all", "empty_variant": "all"}
+    assert rows["sample_ratio"]["classic_p_value"] == pytest.approx(3.06e-7, rel=1e-3)
+
+
+def test_a_variant_planned_at_zero_alarms_only_when_it_has_units(check):
+    plan = {"variants": "ABC", "weight": [0.5, 0.5, 0]}
+    row = check(enrolment([[30, 30]]), **plan)["sample_ratio"]
+    assert (row["passed"], row["classic_p_value"]) == (True, 1)
+    assert check(enrolment([[30, 30, 1]]), **plan)["sample_ratio"]["reason"] == "unexpected_arm"
+
+
+def test_the_sample_ratio_names_the_day_and_the_segment(check):
+    by_day = [[1000, 1000]] * 3 + [[1000, 200], [1000, 1000]]
+    rows = check(enrolment(by_day, {"desktop": [2500, 2500], "mobile": [2500, 1700]}))
+    assert "worst day is 2025-03-04; the worst segment is device = mobile" in rows["sample_ratio"]["detail"]
+
+
+def test_a_skewed_segment_withholds_only_segments(check):
+    rows = check(enrolment([[5000, 5000]], {"desktop": [2000, 3000], "mobile": [3000, 2000]}))
+    assert failed(rows) == {"segment_sample_ratio": "segments"}
+
+
+def test_a_ramp_fails_unless_it_is_declared(check):
+    by_day = [[900, 100]] * 3 + [[500, 500]] * 3
+    undeclared = check(enrolment(by_day), weight=np.nan)
+    assert failed(undeclared) == {"split_change": "all"}
+    assert "2025-03-04" in undeclared["split_change"]["detail"]
+    assert undeclared["sample_ratio"]["reason"] == "no_planned_split"
+    declared = enrolment(by_day, period=np.repeat([0, 1], 3)[:, None])
+    assert failed(check(declared, period=[[0], [1]], weight=[[0.9, 0.1], [0.5, 0.5]])) == {}
+
+
+@pytest.mark.parametrize(
+    ("facts", "expected"),
+    [
+        ({"multi_variant_visitors": 100}, {}),
+        ({"multi_variant_visitors": 300}, {"contamination": "all"}),
+        ({"multi_variant_visitors": 300, "keeps_multi_variant": True}, {"contamination": None}),
+        ({"missing_variant_visitors": 1}, {"undeclared_variant": None}),
+        ({"feed_lag_days": 3, "feed_gap_days": 2}, {"stale_feed": None, "feed_gap": None}),
+    ],
+)
+def test_faults_of_the_feed(check, facts, expected):
+    assert failed(check(facts=facts)) == expected
+
+
+def test_faults_of_the_outcomes(check):
+    y = np.random.default_rng(0).lognormal(size=(2, 5000))
+    whale = {"A": y[0], "B": np.append(y[1], 5000)}
+    assert failed(check(cells=whale)) == {"dominant_visitor": None}
+    unlike = {"A": moments_of(y[0], x=y[1]), "B": moments_of(y[1], x=y[0] + 0.5)}
+    assert failed(check(cells=unlike, cuped=True)) == {"pre_period_imbalance": None}
+    answers = {name: moments_of(w, w=w) for name, w in {"A": y[0] > 1, "B": y[1] > 2}.items()}
+    assert failed(check(cells=answers, type="first")) == {"response_bias": None}
+
+
+@pytest.fixture
+def advise(tables):
+    def run(means, facts=None, **settings):
+        facts, design = broadcast_table(FACTS | (facts or {})), tables.design(weight=0.5, **settings)
+        moments = tables.moments(
+            {"A": normal(10), "B": normal(means)}, metric=settings.get("metric", "m"), date=START
+        )
+        design = replace(
+            design, health=experiment_health(facts, enrolment([[10_000, 10_000]]), moments, design)
+        )
+        results = experiment_results(moments, design, daily_results(moments, design))
+        return experiments(facts, results, design.health, design.metrics).to_pylist()[0], results.to_pylist()
+
+    return run
+
+
+RUNNING = {"sequential": True, "is_final": False}
+GUARDED = {"metric": ["a", "b"], "role": ["primary", "guardrail"]}
+
+
+@pytest.mark.parametrize(
+    ("means", "settings", "summary"),
+    [
+        (11, {}, "Ship B: m changes by +10.0% (+7.1% to +13.0%)."),
+        (11, {"lower_is_better": True}, "Stop and keep the control: with B, m changes by +10.0%"),
+        (10.1, {}, "Stop: the test ended with no variant to ship"),
+        (
+            10.1,
+            RUNNING | {"final_date": START + 13},
+            "Keep running for about 4 more days, until the data for 2025-03-14",
+        ),
+        (
+            10.1,
+            RUNNING | {"has_end": False, "planned_visitors": 30_000},
+            "Keep running for about 5 more days, to reach",
+        ),
+        (
+            10.3,
+            RUNNING | {"has_end": False},
+            "Keep running for about 11 more days, if the lift seen so far holds",
+        ),
+        (10, RUNNING | {"has_end": False}, "Keep running and set an end date"),
+        ([11, 9], GUARDED, "Stop and keep the control: with B, b changes by -10.0%"),
+        ([11, 10], GUARDED | {"harm_margin": 0.01}, "Stop without shipping"),
+        ([11, 10], GUARDED | {"harm_margin": 0.05}, "Ship B"),
+    ],
+)
+def test_each_experiment_gets_a_sentence(advise, means, settings, summary):
+    assert advise(means, **settings)[0]["summary"].startswith(summary)
+
+
+def test_a_broken_experiment_has_no_verdict(advise):
+    advice, (_, row) = advise(11, facts={"multi_variant_visitors": 5000})
+    assert (advice["decision"], advice["failed_checks"]) == ("broken", "contamination")
+    assert (row["verdict"], row["reason"], row["p_value"], row["lift_low"]) == (
+        "withheld",
+        "contaminated",
+        None,
+        None,
+    )
+    assert (row["lift"], row["first_crossing_date"]) == (pytest.approx(0.1), None)
