@@ -1,46 +1,76 @@
 """Tables that already have the shape of a contract."""
 
-import re
 from pathlib import Path
+from urllib.parse import unquote
 
-import duckdb
-
-from liftwell.definitions.base import suggest
 from liftwell.definitions.feeds import PlainFeed
-from liftwell.errors import InputError
-from liftwell.feeds.contracts import CONTRACTS
+from liftwell.feeds import tables
+from liftwell.feeds.contracts import CONTRACTS, ColumnType
+from liftwell.feeds.fitting_parquet import use_in_place
+from liftwell.feeds.names import unused_name
+from liftwell.feeds.scratch import literal, open_scratch, select_list
 from liftwell.feeds.sources import Converted, Source, find_files
+from liftwell.feeds.tables import Column, Table
+
+_READERS = {
+    "varchar": tables.as_text,
+    "timestamp": tables.as_time,
+    "date": tables.as_date,
+    "double": tables.as_number,
+    "boolean": tables.as_flag,
+}
 
 
 def find_sources(feed: PlainFeed, root: Path) -> list[Source]:
-    assert feed.path
-    return [Source(path) for path in find_files(root, feed.path, (".csv", ".tsv", ".jsonl", ".parquet"))]
+    assert feed.path is not None
+    return [Source(path) for path in find_files(root, feed.path, tables.SUFFIXES)]
 
 
 def convert(source: Source, feed: PlainFeed, timezone: str, folder: Path) -> list[Converted]:
-    contract, path = CONTRACTS[feed.type], str(source.path)
-    with duckdb.connect() as connection:
-        connection.execute("set TimeZone = ?", [timezone])
-        if ".parquet" in source.path.suffixes:
-            table = connection.read_parquet(path)
-        elif ".jsonl" in source.path.suffixes:
-            table = connection.read_json(path)
-        else:
-            table = connection.read_csv(path, all_varchar=True, header=True)
-        columns = {
-            re.sub(r"\W+", "_", name.strip().lower()): name
-            for name in table.columns
-            if name not in feed.columns.values()
-        } | feed.columns
-        for name in contract.required:
-            if name not in columns:
-                raise InputError(f"{path}: no column '{name}'. {suggest(name, table.columns)}")
-        if ".parquet" in source.path.suffixes and timezone == "UTC":
-            return [Converted(feed.type, path, columns, len(table))]
-        types = {name: kind.replace("timestamp", "timestamptz") for name, kind in contract.types.items()}
-        casts = [f'"{theirs}"::{types.get(ours, "varchar")} as "{ours}"' for ours, theirs in columns.items()]
-        try:
-            table.select(", ".join(casts)).to_parquet(str(folder / "table.parquet"))
-        except duckdb.Error as error:
-            raise InputError(f"{path}: {error}") from None
-        return [Converted(feed.type, "table.parquet", {name: name for name in columns}, len(table))]
+    types = CONTRACTS[feed.type].types
+    if tables.is_parquet(source.path) and (fitting := use_in_place(source.path, feed, timezone)):
+        return [fitting]
+    with open_scratch(folder, timezone, source.path) as scratch:
+        expected = ({name: name for name in types} | feed.columns).values()
+        table = tables.read_table(scratch, source.path, feed, expected)
+        typed = {
+            ours: _typed(table, column, ours, types.get(ours))
+            for ours, column in _choose(table, feed).items()
+        }
+        query = f"select {select_list(typed)} from {table.relation}"
+        rows = scratch.write(query, folder / "table.parquet")
+    return [Converted(feed.type, "table.parquet", {name: name for name in typed}, rows, table.left_out)]
+
+
+def _choose(table: Table, feed: PlainFeed) -> dict[str, Column]:
+    """Return the contract's columns, then the others, by the names that they will have."""
+    contract = CONTRACTS[feed.type]
+    partitions = dict(part.split("=", 1) for part in table.path.parent.parts if "=" in part)
+    chosen = {name: Column(name, literal(value)) for name, value in feed.constants.items()}
+    for ours in contract.types | feed.columns:
+        theirs = feed.columns.get(ours, ours)
+        if ours in chosen:
+            continue
+        if column := table.find(theirs):
+            chosen[ours] = column
+        elif theirs in partitions:
+            chosen[ours] = Column(theirs, literal(unquote(partitions[theirs])))
+        elif ours in feed.columns:
+            table.require(theirs)
+        elif ours in contract.required:
+            table.require(
+                ours, f"Name yours with `columns: {{{ours}: ...}}`, or give a value in `constants`."
+            )
+    for column in table.columns:
+        is_unnamed_and_empty = not column.name and not table.has(f"{column.sql} is not null")
+        if column not in chosen.values() and not is_unnamed_and_empty:
+            chosen[unused_name(column.name, [*chosen, *contract.types])] = column
+    return chosen
+
+
+def _typed(table: Table, column: Column, name: str, kind: ColumnType | None) -> str:
+    if kind is None:
+        return tables.as_found(table, column)
+    # A store may well be called NA.
+    is_id = name.endswith("_id") and name != "store_id"
+    return (tables.as_id if is_id else _READERS[kind])(table, column)

@@ -16,6 +16,8 @@ class Source:
 
     path: Path
     companions: tuple[Path, ...] = ()
+    replaced: str | None = None  # why none of its rows count, when other files have taken their place
+    context: tuple[str, ...] = ()  # whatever else in the feed its conversion depends on
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ def find_files(root: Path, pattern: str, suffixes: Iterable[str]) -> list[Path]:
         return [literal]
     # Path.glob takes no absolute pattern, and the root's own name may hold brackets.
     matches = glob.glob(str(Path(pattern).expanduser()), root_dir=root, recursive=True)  # noqa: PTH207
-    endings = tuple(suffix + packing for suffix in suffixes for packing in ("", ".gz"))
+    endings = tuple(
+        suffix + packing for suffix in suffixes for packing in ("", ".gz", ".zst", ".bz2", ".zip")
+    )
     found = set()
     for match in [literal] if literal.is_dir() else [root / match for match in matches]:
         if match.is_dir():

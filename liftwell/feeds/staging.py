@@ -10,12 +10,15 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+import duckdb
+
 from liftwell.definitions.feeds import Feed
+from liftwell.errors import InputError
 from liftwell.feeds.contracts import CONTRACTS
 from liftwell.feeds.sources import Converted, Source
 
 # Raise this when a reader changes what it writes, so that older conversions are redone.
-CONVERSION_VERSION = 1
+CONVERSION_VERSION = 2
 _INDEX = "converted.json"
 
 
@@ -35,7 +38,17 @@ def stage_feeds(
     feeds: Sequence[Feed], root: Path, cache: Path, timezone: str, progress: Callable[[str], None]
 ) -> list[StagedFile]:
     """Return Parquet files for every feed that has a `path`. `cache` is a folder for this use alone."""
-    root, cache = root.resolve(), cache.resolve()
+    try:
+        staged = _stage(feeds, root.resolve(), cache.resolve(), timezone, progress)
+    except OSError as error:
+        raise InputError(f"{error.filename or cache}: {error.strerror or error}") from None
+    _remove_unused(cache, {file.fingerprint for file in staged})
+    return staged
+
+
+def _stage(
+    feeds: Sequence[Feed], root: Path, cache: Path, timezone: str, progress: Callable[[str], None]
+) -> list[StagedFile]:
     staged = []
     for position, feed in enumerate(feeds):
         if feed.model:
@@ -62,7 +75,6 @@ def stage_feeds(
                 )
                 for output in outputs
             ]
-    _remove_unused(cache, {file.fingerprint for file in staged})
     return staged
 
 
@@ -70,7 +82,9 @@ def _fingerprint(source: Source, settings: str) -> str:
     # The change time catches a file replaced by one of the same size and modification time.
     states = [(path, path.stat()) for path in (source.path, *source.companions)]
     files = [(str(path), state.st_size, state.st_mtime_ns, state.st_ctime_ns) for path, state in states]
-    return hashlib.sha256(json.dumps([CONVERSION_VERSION, settings, files]).encode()).hexdigest()[:24]
+    # Some event ids are DuckDB's hashes, which only one version of it keeps stable.
+    inputs = [CONVERSION_VERSION, duckdb.__version__, settings, files, source.replaced, source.context]
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:24]
 
 
 def _recall(folder: Path) -> list[Converted] | None:

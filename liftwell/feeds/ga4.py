@@ -1,0 +1,107 @@
+"""The Google Analytics 4 export to BigQuery, as nested Parquet or JSON Lines."""
+
+import re
+from pathlib import Path
+
+from liftwell.definitions.feeds import VendorFeed
+from liftwell.feeds import tables
+from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_id, write_hits
+from liftwell.feeds.scratch import Scratch, file_literal, identifier, literal, open_scratch
+from liftwell.feeds.sources import Converted, Source, find_files
+from liftwell.feeds.streams import MAX_LINE_BYTES
+from liftwell.feeds.tables import Column, Table
+
+_TABLE = re.compile(r"events_(intraday_|fresh_)?(\d{8})")
+_USER_TABLE = re.compile(r"(^|/)(pseudonymous_)?users_\d{8}")
+_KEYED = ("event_params", "user_properties")
+_SLOTS = ("string_value", "int_value", "float_value", "double_value")
+_KEYED_TYPE = f"struct(key varchar, value struct({', '.join(f'{slot} varchar' for slot in _SLOTS)}))[]"
+# Events have no id. Two that agree in all of these are one event, exported twice.
+_IDENTIFYING = (
+    "event_timestamp",
+    "event_params",
+    "event_bundle_sequence_id",
+    "batch_page_id",
+    "batch_ordering_id",
+    "batch_event_index",
+    "ecommerce",
+    "items",
+)
+
+
+def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
+    """A day's final table replaces the one that was streamed during that day."""
+    files = find_files(root, feed.path, (".parquet", *tables.JSON_SUFFIXES))
+    names = {file: f"{file.parent.name}/{file.name}" for file in files}
+    days = {file: _TABLE.search(name) for file, name in names.items() if not _USER_TABLE.search(name)}
+    final = {day[2] for day in days.values() if day and not day[1]}
+    return [
+        Source(
+            file, replaced="intraday table of a finished day" if day and day[1] and day[2] in final else None
+        )
+        for file, day in days.items()
+    ]
+
+
+def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> list[Converted]:
+    with open_scratch(folder, "UTC", source.path) as scratch:
+        raw = _open(scratch, source.path, feed)
+
+        def field(name: str) -> str:
+            outer, _, key = name.partition(".")
+            return _keyed(raw.require(outer).sql, key) if outer in _KEYED else raw.require(name).text
+
+        def optional(name: str) -> str:
+            return field(name) if raw.find(name.partition(".")[0]) else "null::varchar"
+
+        def of_order(sql: str) -> str:
+            return f"case when event_name = 'purchase' then {sql} end"
+
+        content = f"hash({', '.join(column.sql for name in _IDENTIFYING if (column := raw.find(name)))})"
+        revenue = f"{optional('ecommerce.purchase_revenue_in_usd')}, {optional('ecommerce.purchase_revenue')}"
+        amount = f"coalesce({of_order(f'coalesce({revenue})')}, {optional('event_params.value')})"
+        standard = {
+            "visitor_id": field("user_pseudo_id"),
+            "event_at": f"timezone('UTC', make_timestamp({raw.require('event_timestamp').sql}::bigint))",
+            "event_name": field("event_name"),
+            "value": f"try_cast({amount} as double)",
+            "event_id": order_id(of_order(optional("ecommerce.transaction_id")), f"{content}::varchar"),
+            "visit_id": f"{field('user_pseudo_id')} || '-' || {optional('event_params.ga_session_id')}",
+            "user_id": optional("user_id"),
+            "page": optional("event_params.page_location"),
+            "device": optional("device.category"),
+            "country": optional("geo.country"),
+            "category": of_order(optional("items.0.item_category")),
+        }
+        scratch.run(f"create table hits as select {hit_columns(source, feed, standard, field)} from raw")
+        hits = counted_hits(scratch, source, feed, raw.place)
+        hits.refuse(
+            Column("event_timestamp", "event_at::varchar"), "event_at is null", "is not a GA4 event's time."
+        )
+        return write_hits(hits, feed, folder)
+
+
+def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:
+    """JSON is read straight into the export's types, since its records are large."""
+    if tables.is_parquet(path):
+        return tables.read_table(scratch, path, feed, ())
+    others = ("user_pseudo_id", "user_id", "event_name", "device", "geo", *_IDENTIFYING)
+    types = {name.partition(".")[0]: "VARCHAR" for name in (*others, *named_fields(feed))}
+    types |= dict.fromkeys(_KEYED, _KEYED_TYPE) | {"event_timestamp": "BIGINT"}
+    declared = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items())
+    scratch.run(f"""
+        create view raw as
+        select *, row_number() over () as file_row
+        from read_json(
+            {file_literal(path)}, columns = {{{declared}}}, format = 'newline_delimited',
+            maximum_object_size = {MAX_LINE_BYTES}, hive_partitioning = false
+        )
+    """)
+    columns = [Column(name, identifier(name), kind) for name, kind in types.items()]
+    return Table(scratch, path, "raw", columns, feed, lambda row: f"{path}, record {row}")
+
+
+def _keyed(entries: str, key: str) -> str:
+    """One parameter may sit in a different slot from one event to the next, so the slots are merged."""
+    slots = ", ".join(f"entry.value.{slot}::varchar" for slot in _SLOTS)
+    return f"[coalesce({slots}) for entry in {entries} if entry.key::varchar = {literal(key)}][1]"

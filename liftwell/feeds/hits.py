@@ -1,0 +1,108 @@
+"""What the vendors' adapters share: from one relation of hits to events, exposures and identities.
+
+An adapter creates the relation `hits` from `hit_columns`, and calls `write_hits`.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from liftwell.definitions.feeds import VendorFeed
+from liftwell.feeds import tables
+from liftwell.feeds.exposure_rules import define_exposures, rule_columns
+from liftwell.feeds.scratch import Scratch, identifier, literal, rename, select_list
+from liftwell.feeds.sources import Converted, Source
+from liftwell.feeds.tables import Column, Table
+
+Field = Callable[[str], str]  # a name in the vendor's terms -> SQL for its value
+
+_OPTIONAL = ("value", "event_id", "visit_id", "user_id", "_left_out")
+_OF_THE_EVENT = ("visitor_id", "event_at", "event_name", "value", "event_id", "visit_id", "user_id")
+
+
+def named_fields(feed: VendorFeed) -> list[str]:
+    """Return the vendor's columns that the feed's settings name."""
+    in_rules = [name for rule in feed.exposure for name in (rule.column, rule.experiment_column) if name]
+    return [*feed.columns.values(), *in_rules]
+
+
+def hit_columns(
+    source: Source,
+    feed: VendorFeed,
+    standard: dict[str, str],
+    field: Field,
+    exposure_field: Field | None = None,
+) -> str:
+    """Return the select list of `hits`: the adapter's `standard` columns, and those that the user named.
+
+    `_left_out` is the reason why a hit does not count. Other names that start with `_` are not written out.
+    `exposure_field` may return lists, for a hit that is in several experiments.
+    """
+    columns = {"file_row": "file_row"} | standard
+    columns |= {name: "null::varchar" for name in _OPTIONAL if name not in columns}
+    columns |= {ours: field(theirs) for ours, theirs in feed.columns.items()}
+    columns |= rule_columns(feed.exposure, exposure_field or field)
+    if source.replaced:
+        columns["_left_out"] = literal(source.replaced)
+    return select_list(columns)
+
+
+def counted_hits(scratch: Scratch, source: Source, feed: VendorFeed, place: Callable[[int], str]) -> Table:
+    scratch.run("create view counted as from hits where _left_out is null")
+    columns = [Column(name, identifier(name), kind) for name, kind, *_ in scratch.run("describe counted")]
+    return Table(scratch, source.path, "counted", columns[1:], feed, place)
+
+
+def write_hits(hits: Table, feed: VendorFeed, folder: Path, events: str = "from kept") -> list[Converted]:
+    """Write each kind that the feed yields. Where a hit is several events, `events` splits `kept`."""
+    scratch = hits.scratch
+    scratch.run(f"create view kept as select {select_list(_typed(hits, feed))} from counted")
+    renamed = {"event_name": rename("event_name", feed.event_names)}
+    scratch.run(f"create view events as {events}")
+    dropped = scratch.run("select _left_out, count(*) from hits where _left_out is not null group by all")
+    written = [column for column, *_ in scratch.run("describe events") if not column.startswith("_")]
+    query = f"select {select_list({column: identifier(column) for column in written} | renamed)} from events"
+    outputs = [_write(scratch, "events", query, folder, Counter(hits.left_out) + Counter(dict(dropped)))]
+    if feed.exposure:
+        attributes = [column.name for column in hits.columns if _is_attribute(column.name)]
+        query, left_out = define_exposures(scratch, feed, attributes)
+        outputs.append(_write(scratch, "exposures", query, folder, left_out))
+    if "identities" in feed.kinds:
+        query = "select distinct visitor_id as anonymous_id, user_id from kept where visitor_id <> user_id"
+        outputs.append(_write(scratch, "identities", query, folder, Counter()))
+    return outputs
+
+
+def order_id(transaction: str, otherwise: str) -> str:
+    """An order that is sent twice, as when its page is reloaded, gets one event id and so counts once."""
+    return f"coalesce('order:' || nullif(nullif({transaction}, ''), '(not set)'), {otherwise})"
+
+
+def _is_attribute(name: str) -> bool:
+    return not name.startswith("_") and name not in (*_OF_THE_EVENT, "experiment", "variant", "exposed_at")
+
+
+def _typed(hits: Table, feed: VendorFeed) -> dict[str, str]:
+    readers = dict.fromkeys(feed.columns, tables.as_found) | {
+        "visitor_id": tables.as_id,
+        "user_id": tables.as_id,
+        "event_at": tables.as_time,
+        "event_name": tables.as_text,
+        "event_id": tables.as_text,
+        "visit_id": tables.as_text,
+        "value": tables.as_number,
+    }
+    typed = {
+        column.name: readers[column.name](hits, column) if column.name in readers else column.sql
+        for column in hits.columns
+    }
+    if not feed.identities:
+        return typed
+    # A server's events, and those of a visitor who refused cookies, may have only the user's id.
+    return typed | {"visitor_id": f"coalesce({typed['visitor_id']}, {typed['user_id']})"}
+
+
+def _write(scratch: Scratch, kind: str, query: str, folder: Path, left_out: Counter[str]) -> Converted:
+    rows = scratch.write(query, folder / f"{kind}.parquet")
+    columns = {name: name for name, *_ in scratch.run(f"describe {query}")}
+    return Converted(kind, f"{kind}.parquet", columns, rows, dict(sorted(left_out.items())))

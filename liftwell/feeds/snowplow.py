@@ -1,0 +1,142 @@
+"""Snowplow events: the enriched stream's TSV, or an export of the warehouse table."""
+
+import re
+from pathlib import Path
+
+from liftwell.definitions.feeds import VendorFeed
+from liftwell.feeds import tables
+from liftwell.feeds.headerless import copy_columns
+from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_id, write_hits
+from liftwell.feeds.names import fold
+from liftwell.feeds.scratch import Scratch, file_literal, literal, open_scratch
+from liftwell.feeds.snowplow_fields import ENRICHED_FIELDS
+from liftwell.feeds.sources import Converted, Source, find_files
+from liftwell.feeds.streams import open_bytes
+from liftwell.feeds.tables import Column, Table
+
+_ACTION = "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action"
+_TRANSACTION = "contexts_com_snowplowanalytics_snowplow_ecommerce_transaction"
+_ATOMIC = (
+    *("event_id", "event", "event_name", "domain_userid", "domain_sessionid", "user_id"),
+    *(
+        "derived_tstamp",
+        "collector_tstamp",
+        "se_action",
+        "se_value",
+        "tr_orderid",
+        "tr_total",
+        "tr_total_base",
+    ),
+    *("page_urlpath", "geo_country"),
+)
+_SELF_DESCRIBING = re.compile(r"(contexts|unstruct_event)_(\w+?)(?:_\d+){0,3}(?:\.(.+))?")
+
+
+def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
+    return [Source(path) for path in find_files(root, feed.path, (*tables.SUFFIXES, ".gz"))]
+
+
+def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> list[Converted]:
+    with open_scratch(folder, "UTC", source.path) as scratch:
+        raw = _open(scratch, source.path, feed)
+        raw.require("event_id")
+
+        def optional(name: str) -> str:
+            if values := _self_describing(raw, name):
+                return f"({values})[1]"
+            column = raw.find(name)
+            return tables.as_text(raw, column) if column else "null::varchar"
+
+        def field(name: str) -> str:
+            return optional(name) if _self_describing(raw, name) else tables.as_text(raw, raw.require(name))
+
+        name = f"coalesce({optional('event_name')}, {optional('event')})"
+        is_order = f"""case {name}
+            when 'transaction' then true
+            when 'snowplow_ecommerce_action' then {optional(f"{_ACTION}.type")} = 'transaction'
+        end"""
+        revenue = ", ".join(map(optional, ("tr_total_base", "tr_total", f"{_TRANSACTION}.revenue")))
+        order = f"coalesce({optional('tr_orderid')}, {optional(f'{_TRANSACTION}.transaction_id')})"
+        time = raw.find("derived_tstamp") or raw.require("collector_tstamp")
+        standard = {
+            "visitor_id": optional("domain_userid"),
+            "event_at": f"coalesce({time.text}, {optional('collector_tstamp')})",
+            "event_name": f"""case
+                when {is_order} then 'purchase'
+                when {name} in ('event', 'struct') then coalesce({optional("se_action")}, {name})
+                else {name}
+            end""",
+            "value": f"case when {is_order} then coalesce({revenue}) else {optional('se_value')} end",
+            "event_id": order_id(f"case when {is_order} then {order} end", field("event_id")),
+            "visit_id": optional("domain_sessionid"),
+            "user_id": optional("user_id"),
+            "page": optional("page_urlpath"),
+            "country": optional("geo_country"),
+        }
+        selected = hit_columns(
+            source, feed, standard, field, lambda name: _self_describing(raw, name) or field(name)
+        )
+        scratch.run(f"create table hits as select {selected} from {raw.relation}")
+        hits = counted_hits(scratch, source, feed, raw.place)
+        hits.left_out = raw.left_out
+        return write_hits(hits, feed, folder)
+
+
+def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:
+    wanted = [*_ATOMIC, *(name.partition(".")[0] for name in named_fields(feed))]
+    with open_bytes(path) as stream:
+        first_row = stream.read(1 << 16).partition(b"\n")[0].lower()
+    if tables.is_parquet(path) or (
+        first_row and (b"\t" not in first_row or b"collector_tstamp" in first_row)
+    ):
+        versionless = [re.sub(r"(_\d+){1,3}$", "", name) for name in wanted]
+        return tables.read_table(
+            scratch, path, feed, [*versionless, _ACTION, _TRANSACTION], keep_others=False
+        )
+    kept = {"contexts", "unstruct_event", *(name.lower() for name in wanted)}
+    if any(name.startswith("contexts_") for name in kept):
+        kept.add("derived_contexts")
+    copy = scratch.folder / "enriched.parquet"
+    with open_bytes(path) as stream:
+        copy_columns(
+            stream,
+            str(path),
+            copy,
+            names=ENRICHED_FIELDS,
+            wanted=[name for name in ENRICHED_FIELDS if name in kept],
+            encoding=feed.encoding or "utf-8",
+            has_escapes=False,
+        )
+    scratch.run(
+        f"create view raw as select *, file_row_number as file_row from read_parquet({file_literal(copy)})"
+    )
+    columns = [Column(name, name if name in kept else "null::varchar") for name in ENRICHED_FIELDS]
+    return Table(scratch, path, "raw", columns, feed, lambda row: f"{path}, row {row + 1}")
+
+
+def _self_describing(raw: Table, name: str) -> str | None:
+    """Return SQL for a list of the values of `contexts_SCHEMA.key`, in any version of the schema."""
+    parts = _SELF_DESCRIBING.fullmatch(name)
+    if not parts or not parts[3]:
+        return None
+    kind, schema, keys = parts[1], fold(parts[2]), parts[3].split(".")
+    entities = []
+    for column in raw.columns:
+        document = column.json
+        own = _SELF_DESCRIBING.fullmatch(column.name.lower())
+        if own and (own[1], fold(own[2])) == (kind, schema):
+            entities.append(
+                f"json_extract({document}, '$[*]')" if kind == "contexts" else f"[{document}::json]"
+            )
+        elif column.name.removeprefix("derived_") == kind:
+            listed = (
+                f"json_extract({document}, '$.data[*]')"
+                if kind == "contexts"
+                else f"[{document}::json -> 'data']"
+            )
+            iglu = "regexp_replace(lower(one ->> 'schema'), '^iglu:|/jsonschema/.*|[^a-z0-9]', '', 'g')"
+            entities.append(f"[one -> 'data' for one in {listed} if {iglu} = {literal(schema)}]")
+    if not entities:
+        return None
+    value = Column(name, "entity").inside(keys).sql
+    return f"[{value} for entity in flatten([{', '.join(entities)}]) if entity is not null]"
