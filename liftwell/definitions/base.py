@@ -72,7 +72,7 @@ def _describe(fault: ErrorDetails) -> str:
         cause = str(context["error"])
     elif fault["type"] in ("literal_error", "union_tag_invalid"):
         given = str(context.get("tag", fault["input"]))
-        options = context.get("expected_tags", context.get("expected")).split("'")[1::2]
+        options = (context.get("expected_tags") or context["expected"]).split("'")[1::2]
         cause = f"'{given}' is not known. {suggest(given, options)}"
     else:
         cause = f"{fault['msg']}, not {fault['input']!r:.80}"
