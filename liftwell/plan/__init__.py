@@ -1,0 +1,1 @@
+"""The plan: a workspace's definitions as the plain data that the dbt models read."""

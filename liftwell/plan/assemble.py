@@ -1,0 +1,41 @@
+"""Putting the plan together. Macros read each part as JSON through `liftwell.plan(part)`."""
+
+from typing import Any
+
+from liftwell.catalog import table_files
+from liftwell.feeds.contracts import CONTRACTS
+from liftwell.package import code_version
+from liftwell.plan.experiments import digest, plan_experiments
+from liftwell.plan.features import features_in_use
+from liftwell.plan.measures import plan_measures
+from liftwell.workspace import Workspace
+
+
+def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, Any]:
+    settings = workspace.settings
+    features = features_in_use(workspace)
+    experiments = plan_experiments(workspace)
+    used = sorted({row["metric"] for row in experiments["roles"]})
+    measures = plan_measures([workspace.metrics[name] for name in used], share_scan)
+    # Stored reductions are reused only while their columns mean the same.
+    layout = [[metric[part] for part in ("metric", "type", "measures")] for metric in measures["metrics"]]
+    aggregates = [measure["aggregate"] for measure in measures["measures"]]
+    return {
+        **experiments,
+        **measures,
+        "features": features,
+        "timezone": settings.timezone,
+        "as_of": workspace.as_of,
+        "version": digest([code_version(), settings.timezone, layout, aggregates]),
+        "feeds": [
+            {"feed": position, "name": feed.model or feed.path, "kinds": feed.kinds, "model": feed.model}
+            | {"columns": feed.columns if feed.model else {}}
+            for position, feed in enumerate(settings.feeds)
+        ],
+        "contracts": {kind: vars(contract) for kind, contract in CONTRACTS.items()},
+        "published": [table for table, path in table_files().items() if features.get(path.parts[0], True)],
+        "pilots": {name: pilot.model_dump(mode="json") for name, pilot in workspace.pilots.items()},
+        "expected_revenue": settings.expected_revenue and settings.expected_revenue.model_dump(mode="json"),
+        "store_metrics": workspace.models_in("store_metrics"),
+        "trial_features": workspace.models_in("trial_features"),
+    }

@@ -1,0 +1,72 @@
+"""Measures: the running totals that metrics are read from.
+
+Metrics that count or add up the same rows share a measure, so a conversion beside a count costs nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import duckdb
+
+from liftwell.definitions.metric import Metric
+from liftwell.plan.row_filters import RowFilter, as_row_filter
+
+# type -> (aggregate, column) of the value, then of the denominator
+_PARTS: dict[str, list[tuple[str, str | None]]] = {
+    "conversion": [("count", None)],
+    "count": [("count", None)],
+    "sum": [("sum", "value")],
+    "ratio": [("sum", "value"), ("sum", "denominator")],
+    "first": [("first", "value"), ("count", "value")],
+    "category": [],
+}
+
+
+@dataclass(frozen=True)
+class Measure:
+    aggregate: str
+    model: str | None  # None: read in the one shared scan of the events
+    condition: str
+    expression: str
+
+
+def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list[dict[str, Any]]]:
+    """Return the `measures`, and the `metrics` with the names of the measures that each one reads."""
+    names: dict[Measure, str] = {}
+    planned = []
+    with duckdb.connect(config={"threads": 1}) as session:
+        for key, metric in enumerate(metrics):
+            parts = _PARTS[metric.options.type]
+            needed = {column for _, column in parts if column}
+            shared = None
+            if share_scan and parts and metric.plain_sql:
+                shared = as_row_filter(metric.plain_sql, session)
+            if shared and not needed <= set(shared.columns):
+                shared = None
+            measures = [_measure(metric, shared, *part) for part in parts]
+            planned.append(
+                {
+                    "metric": metric.name,
+                    "metric_key": key,
+                    "type": metric.options.type,
+                    "path": metric.path,
+                    "is_built_in": metric.is_built_in,
+                    "shares_scan": shared is not None,
+                    "numbers": sorted(needed),
+                    "measures": [names.setdefault(measure, f"m{len(names)}") for measure in measures],
+                }
+            )
+    return {
+        "metrics": planned,
+        "measures": [asdict(measure) | {"name": name} for measure, name in names.items()],
+    }
+
+
+def _measure(metric: Metric, shared: RowFilter | None, aggregate: str, column: str | None) -> Measure:
+    if shared is None:
+        return Measure(aggregate, metric.name, "true", column or "1")
+    expression = shared.columns[column] if column else "1"
+    return Measure(
+        "count" if expression == "1" and aggregate == "sum" else aggregate, None, shared.condition, expression
+    )
