@@ -1,0 +1,53 @@
+name: liftwell
+version: 0.1.0
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+profile: liftwell
+
+test-paths: []
+clean-targets: [target]
+
+flags:
+  send_anonymous_usage_stats: false
+
+on-run-start: "{{ liftwell.distrust_partial_run() }}"
+on-run-end: "{{ liftwell.say_if_not_published(results) }}"
+
+# The plugin sets LIFTWELL_USES_* for the project that imports the package. The demo uses everything.
+models:
+  liftwell:
+    +schema: liftwell
+    +materialized: table
+    results: &results
+      +materialized: view
+      +contract: {enforced: true}
+    metrics:
+      +enabled: "{{ env_var('LIFTWELL_USES_METRICS', 'True') | as_bool }}"
+      +materialized: view
+    audiences:
+      +enabled: "{{ env_var('LIFTWELL_USES_AUDIENCES', 'True') | as_bool }}"
+      results: *results
+    bandits:
+      +enabled: "{{ env_var('LIFTWELL_USES_BANDITS', 'True') | as_bool }}"
+      results: *results
+    categories:
+      +enabled: "{{ env_var('LIFTWELL_USES_CATEGORIES', 'True') | as_bool }}"
+      results: *results
+    clusters:
+      +enabled: "{{ env_var('LIFTWELL_USES_CLUSTERS', 'True') | as_bool }}"
+    expected_revenue:
+      +enabled: "{{ env_var('LIFTWELL_USES_EXPECTED_REVENUE', 'True') | as_bool }}"
+      results: *results
+    multivariate:
+      +enabled: "{{ env_var('LIFTWELL_USES_MULTIVARIATE', 'True') | as_bool }}"
+      results: *results
+    networks:
+      +enabled: "{{ env_var('LIFTWELL_USES_NETWORKS', 'True') | as_bool }}"
+      results: *results
+    pilots:
+      +enabled: "{{ env_var('LIFTWELL_USES_PILOTS', 'True') | as_bool }}"
+      results: *results
+    robust:
+      +enabled: "{{ env_var('LIFTWELL_USES_ROBUST', 'True') | as_bool }}"
+      results: *results
+    triggers:
+      +enabled: "{{ env_var('LIFTWELL_USES_TRIGGERS', 'True') | as_bool }}"

@@ -1,0 +1,54 @@
+{# A metric's rows, with its columns checked against its type. #}
+{% macro metric_input(metric) -%}
+    {%- set required = {'visitor_id': 'varchar', 'event_at': 'timestamp'} -%}
+    {%- for number in metric.numbers %}{% do required.update({number: 'double'}) %}{% endfor -%}
+    {%- if metric.type == 'category' %}{% do required.update({'value': 'varchar'}) %}{% endif -%}
+    {%- if metric.is_built_in %}{% do required.update({'experiment': 'varchar'}) %}{% endif -%}
+    {%- set relation = ref('liftwell', metric.metric) if metric.is_built_in else ref(metric.metric) -%}
+    {{ liftwell.checked_rows(relation, metric.path, required) }}
+{%- endmacro %}
+
+{# An audience's rows. Without `eligible_at`, a visitor has always belonged. #}
+{% macro audience_input(audience) -%}
+    {{ liftwell.checked_rows(
+        ref(audience), 'models/audiences/' ~ audience ~ '.sql', {'visitor_id': 'varchar'}, {'eligible_at': 'timestamp'}
+    ) }}
+{%- endmacro %}
+
+{# The distinct values of one key over a part of the plan. #}
+{% macro planned(part, key) %}
+    {{ return(liftwell.plan(part) | map(attribute=key) | select | unique | sort | list) }}
+{% endmacro %}
+
+{# The keys of the metrics that have any of the options, as a list for `in`. #}
+{% macro metric_keys_with(options) -%}
+    {%- set names = [] -%}
+    {%- for role in liftwell.plan('roles') -%}
+        {%- for option in options if role[option] %}{% do names.append(role.metric) %}{% endfor -%}
+    {%- endfor -%}
+    (-1{% for metric in liftwell.plan('metrics') if metric.metric in names %}, {{ metric.metric_key }}{% endfor %})
+{%- endmacro %}
+
+{# How long before exposure CUPED looks. #}
+{% macro pre_period_days() %}{{ return(14) }}{% endmacro %}
+
+{% macro daily_total(measure) -%}
+    {%- if measure.aggregate == 'count' -%}
+        cast(count({{ measure.name }}) as int)
+    {%- elif measure.aggregate == 'sum' -%}
+        coalesce(sum({{ measure.name }}), 0)
+    {%- else -%}
+        min_by({{ measure.name }}, (event_at, {{ measure.name }})) filter (where {{ measure.name }} is not null)
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro running_total(measure, window) -%}
+    {%- if measure.aggregate == 'first' -%}
+        coalesce(first_value({{ measure.name }} ignore nulls) over {{ window }}, 0)
+    {%- else -%}
+        cast(sum({{ measure.name }}) over {{ window }} as {{ 'int' if measure.aggregate == 'count' else 'double' }})
+    {%- endif -%}
+{%- endmacro %}
+
+{# The pairs of y, w, x and z that have a covariance. #}
+{% macro moment_pairs() %}{{ return(['yy', 'yw', 'yx', 'yz', 'ww', 'wx', 'wz', 'xx', 'xz', 'zz']) }}{% endmacro %}

@@ -1,0 +1,28 @@
+{# One part of the plan that the plugin made from the workspace's definitions. #}
+{% macro plan(part) %}
+    {% set content = env_var('LIFTWELL_PLAN_' ~ part | upper, '') %}
+    {% if not content %}
+        {{ exceptions.raise_compiler_error(
+            'Liftwell needs a liftwell.yml beside dbt_project.yml, and its Python package installed beside dbt'
+        ) }}
+    {% endif %}
+    {{ return(fromjson(content)) }}
+{% endmacro %}
+
+{# A part of the plan as a relation with the given columns: "name type, name type". #}
+{% macro plan_rows(part, columns) -%}
+    {{ liftwell.json_rows(tojson(liftwell.plan(part)), columns) }}
+{%- endmacro %}
+
+{# The last of a chain of models that the workspace uses. Each is a model's name, or [feature, name]. #}
+{% macro last_in_use(steps) %}
+    {% set features = liftwell.plan('features') %}
+    {% for step in steps | reverse if step is string or features[step[0]] %}
+        {{ return(ref('liftwell', step if step is string else step[1])) }}
+    {% endfor %}
+{% endmacro %}
+
+{# Whether a relation can be queried now. It cannot while parsing, or compiling before a first build. #}
+{% macro is_built(relation) %}
+    {{ return(execute and load_relation(relation) is not none) }}
+{% endmacro %}

@@ -1,0 +1,63 @@
+{#
+    A table that keeps the rows of unchanged experiments between builds. Its query returns the rows of
+    the stale ones (see experiment_status), and has the column experiment_key or, failing that, experiment.
+#}
+{% materialization by_experiment, default %}
+    {% set target, status = this.incorporate(type='table'), liftwell.sibling('experiment_status') %}
+    {% set existing = load_cached_relation(this) %}
+    {% if existing and not existing.is_table %}{% do adapter.drop_relation(existing) %}{% endif %}
+    {% set keeps_rows = existing and existing.is_table
+        and run_query('select count(*) from ' ~ status ~ ' where not is_stale')[0][0] %}
+    {% call statement('main') %}
+        {% if keeps_rows %}
+            {% set key = 'experiment_key' if 'experiment_key' in liftwell.columns_of(target) else 'experiment' %}
+            delete from {{ target }} where {{ key }} not in (select {{ key }} from {{ status }} where not is_stale);
+            insert into {{ target }} by name ({{ sql }}
+            );
+        {% else %}
+            create or replace table {{ target }} as ({{ sql }}
+            );
+        {% endif %}
+    {% endcall %}
+    {% do adapter.commit() %}
+    {{ return({'relations': [target]}) }}
+{% endmaterialization %}
+
+{# One of the package's relations, without an edge in the DAG. #}
+{% macro sibling(name) %}
+    {% set node = graph.nodes['model.liftwell.' ~ name] %}
+    {{ return(api.Relation.create(node.database, node.schema, node.alias)) }}
+{% endmacro %}
+
+{# Stale experiments hold the highest keys. As a literal, the bound skips the others' stored rows unread. #}
+{% macro is_stale(experiment_key='experiment_key') -%}
+    {%- set status = ref('liftwell', 'experiment_status') -%}
+    {%- set last_fresh = liftwell.is_built(status) and run_query(
+        'select max(experiment_key) from ' ~ status ~ ' where not is_stale'
+    )[0][0] -%}
+    {{ experiment_key }} > {{ (last_fresh or 0) | int }}
+{%- endmacro %}
+
+{% macro stored_models() %}
+    {% set kept = graph.nodes.values() | selectattr('config.materialized', 'eq', 'by_experiment') %}
+    {{ return(kept | map(attribute='unique_id') | list + ['model.liftwell.visitor_keys']) }}
+{% endmacro %}
+
+{# Whether this model's last version, and everything stored with it, can be built upon. #}
+{% macro can_reuse() %}
+    {% if not execute or flags.FULL_REFRESH or not liftwell.is_built(this) %}{{ return(false) }}{% endif %}
+    {% for id in liftwell.stored_models() %}
+        {% if not liftwell.is_built(liftwell.sibling(graph.nodes[id].name)) %}{{ return(false) }}{% endif %}
+    {% endfor %}
+    {{ return(true) }}
+{% endmacro %}
+
+{# A run of only some models can leave stored rows that match no fingerprint, so the next build starts afresh. #}
+{% macro distrust_partial_run() %}
+    {% if execute and flags.WHICH in ('build', 'run') and liftwell.unselected(['model']) %}
+        {% set status = liftwell.sibling('experiment_status') %}
+        {% if liftwell.stored_models() | select('in', selected_resources) | list and liftwell.is_built(status) %}
+            update {{ status }} set is_reduced = false
+        {% endif %}
+    {% endif %}
+{% endmacro %}

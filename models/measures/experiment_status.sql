@@ -1,0 +1,163 @@
+-- One row per experiment, with a fingerprint of everything that its reduction reads. It is stale, and gets a
+-- new key, unless a finished build reduced that same fingerprint. Later models work on stale experiments only.
+with experiments as (
+    select * from {{ ref('liftwell', 'analysed_experiments') }}
+),
+
+metrics as (
+    select * from {{ ref('liftwell', 'planned_metrics') }}
+),
+
+feed_days as (
+    select * from {{ ref('liftwell', 'feed_days') }}
+),
+
+reach as (
+    select * from {{ ref('liftwell', 'data_reach') }}
+),
+
+needs as (
+    select
+        experiment,
+        max(window_start_days + coalesce(window_days, 0) + delay_days) as days_after_end,
+        string_agg(definition, '' order by metric) as metric_definitions
+    from metrics
+    group by experiment
+),
+
+spans as (
+    select
+        experiments.experiment,
+        experiments.audience,
+        experiments.is_clustered and experiments.cluster_column is null as reads_edges,
+        experiments.experiment in (
+            select attributes.experiment
+            from {{ liftwell.plan_rows('attributes', 'experiment string, attribute string') }} as attributes
+            where attributes.attribute = 'new_visitor'
+        ) as reads_all_history,
+        {{ liftwell.plus_days('experiments.starts_at', -liftwell.pre_period_days()) }} as reads_from,
+        least({{ liftwell.plus_days('experiments.ends_at', 'needs.days_after_end') }}, reach.ends_at) as reads_to,
+        concat_ws(
+            '|', experiments.definition, needs.metric_definitions, experiments.starts_at, experiments.ends_at
+        ) as definition
+    from experiments
+    inner join needs on experiments.experiment = needs.experiment
+    cross join reach
+),
+
+event_days as (
+    select
+        feed_days.day,
+        feed_days.checksum
+    from feed_days
+    cross join {{ ref('liftwell', 'feed_reach') }} as feeds
+    where feed_days.kind = 'events' and feed_days.fault is null and feed_days.last_at < feeds.events_end_at
+
+    union all
+
+    -- A repeat can be removed because of a delivery on another day.
+    select
+        {{ liftwell.local_date('event_at') }} as day,
+        {{ liftwell.checksum(['event_id', 'visitor_id', 'event_name', 'event_at']) }} as checksum
+    from {{ ref('liftwell', 'repeated_events') }}
+    where not _is_first
+    group by all
+),
+
+inputs as (
+    select
+        spans.experiment,
+        event_days.checksum
+    from spans
+    inner join event_days
+        on
+            event_days.day <= {{ liftwell.date_before('spans.reads_to') }}
+            and (spans.reads_all_history or event_days.day >= {{ liftwell.local_date('spans.reads_from') }})
+
+    union all
+
+    select
+        feed_days.experiment,
+        feed_days.checksum
+    from feed_days
+    cross join reach
+    where feed_days.kind = 'exposures' and feed_days.last_at < reach.ends_at
+
+    union all
+
+    select
+        spans.experiment,
+        model_days.checksum
+    from spans
+    left join metrics on spans.experiment = metrics.experiment
+    inner join {{ ref('liftwell', 'model_days') }} as model_days
+        on
+            metrics.metric = model_days.model
+            and coalesce(model_days.experiment, spans.experiment) = spans.experiment
+            and model_days.day between {{ liftwell.local_date('spans.reads_from') }}
+            and {{ liftwell.date_before('spans.reads_to') }}
+
+    union all
+
+    select
+        spans.experiment,
+        model_days.checksum
+    from spans
+    inner join {{ ref('liftwell', 'model_days') }} as model_days
+        on spans.audience = model_days.model and model_days.day <= {{ liftwell.date_before('spans.reads_to') }}
+
+    union all
+
+    select
+        spans.experiment,
+        feed_days.checksum
+    from spans
+    inner join feed_days on feed_days.kind = 'identities' or (feed_days.kind = 'edges' and spans.reads_edges)
+),
+
+fingerprints as (
+    select
+        spans.experiment,
+        spans.reads_from,
+        spans.reads_to,
+        md5(concat_ws(
+            '|',
+            '{{ liftwell.plan("version") }}',
+            spans.definition,
+            spans.reads_to,
+            case when reach.data_through < spans.reads_to then reach.data_through end,
+            reach.data_through is null,
+            sum(inputs.checksum)
+        )) as fingerprint
+    from spans
+    cross join reach
+    left join inputs on spans.experiment = inputs.experiment
+    group by spans.experiment, spans.reads_from, spans.reads_to, spans.definition, reach.data_through
+),
+
+reduced as (
+    {% if liftwell.can_reuse() %}
+    select
+        experiment,
+        fingerprint,
+        experiment_key
+    from {{ this }}
+    where is_reduced
+    {% else %}
+    select
+        '' as experiment,
+        '' as fingerprint,
+        0 as experiment_key
+    {% endif %}
+)
+
+select
+    fingerprints.*,
+    reduced.experiment_key is null as is_stale,
+    reduced.experiment_key is not null as is_reduced,
+    cast(coalesce(
+        reduced.experiment_key,
+        coalesce(max(reduced.experiment_key) over (), 0) + row_number() over (order by fingerprints.experiment)
+    ) as int) as experiment_key
+from fingerprints
+left join reduced on fingerprints.experiment = reduced.experiment and fingerprints.fingerprint = reduced.fingerprint

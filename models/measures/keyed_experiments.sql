@@ -1,0 +1,9 @@
+-- The analysed experiments, with their status.
+{{ config(materialized='view') }}
+
+select
+    experiments.*,
+    status.experiment_key,
+    status.is_stale
+from {{ ref('liftwell', 'analysed_experiments') }} as experiments
+inner join {{ ref('liftwell', 'experiment_status') }} as status on experiments.experiment = status.experiment

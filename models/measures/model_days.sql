@@ -1,0 +1,49 @@
+-- One row per day and fault of each model that may hold any SQL, with a checksum that shows when it changes.
+-- Metrics that only filter the events change when the events do, so they are not here.
+with model_rows as (
+    select
+        cast(null as string) as model,
+        false as is_metric,
+        cast(null as string) as experiment,
+        cast(null as string) as visitor_id,
+        cast(null as timestamp) as event_at,
+        hash(0) as content
+    where false
+
+    {% for metric in liftwell.plan('metrics') | rejectattr('shares_scan') %}
+    union all
+    select
+        {{ liftwell.text(metric.metric) }} as model,
+        true as is_metric,
+        {{ 'experiment' if metric.is_built_in else 'null' }} as experiment,
+        visitor_id,
+        event_at,
+        hash(*columns(*)) as content
+    from ({{ liftwell.metric_input(metric) }}) as metric_input
+    {% endfor %}
+
+    {% for audience in liftwell.planned('experiments', 'audience') %}
+    union all
+    select
+        {{ liftwell.text(audience) }} as model,
+        false as is_metric,
+        null as experiment,
+        visitor_id,
+        coalesce(eligible_at, timestamp '1970-01-01') as event_at,
+        hash(visitor_id, eligible_at) as content
+    from ({{ liftwell.audience_input(audience) }}) as audience_input
+    {% endfor %}
+)
+
+select
+    model,
+    is_metric,
+    experiment,
+    {{ liftwell.local_date('event_at') }} as day,
+    {{ liftwell.is_past_as_of('event_at') }} as is_past_as_of,
+    {{ liftwell.row_fault({'ids': ['visitor_id'], 'time': 'event_at'}) }} as fault,
+    count(*) as row_count,
+    max(event_at) as last_at,
+    {{ liftwell.checksum(['content']) }} as checksum
+from model_rows
+group by all

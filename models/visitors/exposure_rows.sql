@@ -1,0 +1,53 @@
+-- The exposures of stale experiments, with the columns that segments, factors and clusters read, as text.
+{{ config(materialized='view') }}
+{% set exposures = ref('liftwell', 'exposures') %}
+{% set columns = liftwell.columns_of(exposures) if liftwell.is_built(exposures) else none %}
+{% set attributes = liftwell.planned('attributes', 'attribute') %}
+{% set built_in = {
+    'day_type': "case when extract(isodow from " ~ liftwell.local_date('exposures.exposed_at') ~ ") >= 6
+        then 'weekend' else 'weekday' end",
+    'new_visitor': "case when first_events.event_at < exposures.exposed_at - interval 30 minute
+        then 'returning' else 'new' end",
+} %}
+{% for use in liftwell.plan('attributes') if columns and use.attribute not in built_in %}
+    {% do liftwell.require_column(columns, use.attribute, 'experiments/' ~ use.experiment ~ '.yml: ' ~ use.key) %}
+{% endfor %}
+
+with links as (
+    select * from {{ ref('liftwell', 'person_links') }}
+    where reason is null
+),
+
+first_events as (
+    select
+        coalesce(links.user_id, events.visitor_id) as visitor_id,
+        min(events.event_at) as event_at
+    from {{ ref('liftwell', 'events') }} as events
+    left join links on events.visitor_id = links.anonymous_id
+    group by all
+)
+
+select
+    experiments.experiment_key,
+    exposures.visitor_id,
+    exposures.exposed_at,
+    exposures.variant,
+    {% for attribute in attributes %}
+    {% if columns and attribute in columns %}
+    cast(exposures.{{ liftwell.identifier(attribute) }} as string) as attribute_{{ loop.index }},
+    {% else %}
+    {{ built_in.get(attribute, 'cast(null as string)') }} as attribute_{{ loop.index }},
+    {% endif %}
+    {% endfor %}
+    case
+        when exposures.exposed_at < experiments.starts_at then -1
+        when exposures.exposed_at >= experiments.ends_at then 1
+        else 0
+    end as timing
+from {{ exposures }} as exposures
+inner join {{ ref('liftwell', 'keyed_experiments') }} as experiments
+    on exposures.experiment = experiments.experiment and experiments.is_stale
+{% if 'new_visitor' in attributes %}
+left join links on exposures.visitor_id = links.anonymous_id
+left join first_events on coalesce(links.user_id, exposures.visitor_id) = first_events.visitor_id
+{% endif %}

@@ -1,0 +1,19 @@
+{{ config(materialized='view') }}
+
+with cells as (
+    select
+        *,
+        from_json(segment, '["varchar"]') as levels
+    from {{ ref('liftwell', 'visitor_slices') }}
+    where dimension = ''
+)
+
+select
+    cells.experiment,
+    cells.variant,
+    cells.visitor_id,
+    experiments.factors,
+    cells.levels,
+    coalesce(array_to_string(cells.levels, ' / '), 'holdout') as cell
+from cells
+inner join {{ ref('liftwell', 'declared_experiments') }} as experiments on cells.experiment = experiments.experiment

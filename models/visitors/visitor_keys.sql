@@ -1,0 +1,29 @@
+-- One row per person ever exposed. Large tables carry the number, which is exact and never changes.
+{{ config(materialized='incremental', incremental_strategy='append') }}
+
+with ids as (
+    select distinct visitor_id from {{ ref('liftwell', 'exposure_rows') }}
+),
+
+people as (
+    select distinct coalesce(links.user_id, ids.visitor_id) as visitor_id
+    from ids
+    left join {{ ref('liftwell', 'person_links') }} as links
+        on ids.visitor_id = links.anonymous_id and links.reason is null
+),
+
+known as (
+    {% if is_incremental() %}
+    select * from {{ this }}
+    {% else %}
+    select
+        '' as visitor_id,
+        0 as visitor_key
+    {% endif %}
+)
+
+select
+    people.visitor_id,
+    cast((select coalesce(max(known.visitor_key), 0) from known) + row_number() over () as int) as visitor_key
+from people
+anti join known on people.visitor_id = known.visitor_id

@@ -1,0 +1,31 @@
+-- The visitor states, a metric at a time: the value y over the denominator w, and the same before exposure,
+-- x over z. Each branch reads only its own columns, and a filter on metric_key drops the other branches.
+{{ config(materialized='view') }}
+{% set nothing = {'metric_key': -1, 'type': 'nothing', 'measures': []} %}
+
+{% for metric in liftwell.plan('metrics') | selectattr('measures') | list or [nothing] %}
+{% set value, denominator = metric.measures[0], metric.measures[1] %}
+{% set y, w, x, z = {
+    'conversion': [value ~ ' > 0', 1, value ~ '_before > 0', 1],
+    'count': [value, 1, value ~ '_before', 1],
+    'sum': [value, 1, value ~ '_before', 1],
+    'ratio': [value, denominator, value ~ '_before', denominator ~ '_before'],
+    'first': [value, denominator ~ ' > 0', 0, 1],
+    'nothing': [0, 1, 0, 1],
+}[metric.type] %}
+select
+    experiment_key,
+    slot_key,
+    arm_key,
+    visitor_key,
+    date,
+    next_date,
+    {{ metric.metric_key }} as metric_key,
+    {{ (metric.measures | length == 2) | lower }} as has_denominator,
+    cast({{ y }} as double) as y,
+    cast({{ w }} as double) as w,
+    cast({{ x }} as double) as x,
+    cast({{ z }} as double) as z
+from {{ ref('liftwell', 'visitor_states') }}
+{{ 'union all' if not loop.last }}
+{% endfor %}

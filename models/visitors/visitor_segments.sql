@@ -1,0 +1,10 @@
+{{ config(materialized='view') }}
+
+select
+    experiment,
+    variant,
+    visitor_id,
+    dimension,
+    segment
+from {{ ref('liftwell', 'visitor_slices') }}
+where dimension <> ''
