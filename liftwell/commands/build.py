@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from liftwell.commands import Directory
+
+app = typer.Typer()
+
+
+@app.command()
+def build(
+    directory: Directory = Path(),
+    as_of: Annotated[str | None, typer.Option(help="Use only the data before this date or time.")] = None,
+    full_refresh: Annotated[
+        bool, typer.Option("--full-refresh", help="Reuse nothing from earlier builds.")
+    ] = False,
+) -> None:
+    """Run `dbt build`, publish the results and print the verdicts."""
+    from liftwell.dbt_run import run_dbt
+    from liftwell.verdicts import print_verdicts
+
+    if as_of:
+        os.environ["LIFTWELL_AS_OF"] = as_of
+    run_dbt(directory, ["build", "--full-refresh"] if full_refresh else ["build"])
+    print_verdicts(directory)

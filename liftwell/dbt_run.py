@@ -1,0 +1,111 @@
+"""Running dbt in this process, with progress, and with failures as plain messages."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from liftwell.errors import InputError
+from liftwell.workspace import load_workspace
+
+_QUIET = [
+    "--log-level",
+    "none",
+    "--log-level-file",
+    "info",
+    "--no-write-json",
+    "--no-send-anonymous-usage-stats",
+]
+_SECONDS_BETWEEN_LINES = 5
+
+
+def run_dbt(root: Path, arguments: Sequence[str] = ("build",)) -> None:
+    """Run one dbt command in a workspace. Raises InputError with the cause when it fails."""
+    workspace = load_workspace(root)  # a typo is reported before dbt is even imported
+    workspace.cache.mkdir(exist_ok=True)
+    try:
+        with FileLock(workspace.cache / "build.lock", timeout=0), contextlib.chdir(workspace.root):
+            outcome = _invoke(arguments)
+    except Timeout:
+        raise InputError(f"Another build is running in {workspace.root}. Wait for it to end") from None
+    if outcome.exception:
+        raise InputError(_cause(str(outcome.exception) or repr(outcome.exception)))
+    if not outcome.success:
+        failures = [_describe(result) for result in outcome.result if result.status in ("error", "fail")]
+        raise InputError(
+            "\n".join([*dict.fromkeys(failures), "Nothing was published; the last results stay."])
+        )
+
+
+def _invoke(arguments: Sequence[str]) -> Any:
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+    from dbt.cli.main import dbtRunner
+
+    with _progress() as on_event:
+        try:
+            return dbtRunner(callbacks=[on_event]).invoke([*arguments, *_QUIET])
+        finally:
+            DuckDBConnectionManager.close_all_connections()  # dbt would keep the warehouse locked
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Any]:
+    """A bar in a terminal; elsewhere, a line now and then."""
+    console = Console(stderr=True, markup=False, highlight=False)
+    columns = [TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()]
+    with Progress(
+        *columns, TimeElapsedColumn(), console=console, transient=True, refresh_per_second=4
+    ) as bar:
+        task = bar.add_task("Reading the project", total=None)
+        last_line_at = bar.get_time()
+
+        def on_event(event: Any) -> None:
+            nonlocal last_line_at
+            if event.info.name == "LogStartLine":
+                name = event.data.node_info.node_name
+                bar.update(task, description=name, total=event.data.total, completed=event.data.index - 1)
+            elif event.info.name == "Note" and event.info.level == "info":
+                bar.update(task, description=event.data.msg)
+            else:
+                return
+            if not console.is_terminal and bar.get_time() - last_line_at > _SECONDS_BETWEEN_LINES:
+                [state] = bar.tasks
+                console.print(f"[{state.completed:.0f}/{state.total or 0:.0f}] {state.description}")
+                last_line_at = bar.get_time()
+
+        yield on_event
+
+
+def _describe(result: Any) -> str:
+    node = result.node
+    if result.status == "fail":
+        return f"The test {node.name} failed on {result.failures} rows"
+    cause = _cause(result.message or "")
+    return (
+        cause
+        if node.package_name == "liftwell" and "metrics" not in node.fqn
+        else f"{node.original_file_path}: {cause}"
+    )
+
+
+def _cause(message: str) -> str:
+    """Drop dbt's wrapping: the heading, a Python model's traceback, and the stack of macros."""
+    if "Could not set lock" in message:
+        return (
+            f"The warehouse is in use by another program. BI tools should open results/ instead.\n{message}"
+        )
+    if "Traceback (most recent call last)" in message:
+        last_traceback = message.rsplit("Traceback (most recent call last):", 1)[1]
+        indent = re.findall(r"^( *)  File ", last_traceback, re.MULTILINE)[0]
+        message = re.split(rf"^{indent}(?=\S)", last_traceback, maxsplit=1, flags=re.MULTILINE)[-1]
+        message = message.removeprefix("liftwell.errors.InputError: ")
+    lines = [line.strip() for line in message.splitlines()]
+    wrapping = re.compile(
+        r"(Runtime|Compilation|Database) Error( in (model|macro|operation) .*)?|> (in|called by) .*|"
+    )
+    return "\n".join(line for line in lines if not wrapping.fullmatch(line))

@@ -1,0 +1,1 @@
+"""Handing a finished build to BI tools, all or nothing."""

@@ -1,0 +1,63 @@
+"""Switching every published file at once.
+
+results/NAME is a link to .current/NAME, and .current is a link to one folder under .builds. Replacing that
+one link is atomic, so readers see one whole build or another, and a reader never blocks the switch.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_CURRENT = ".current"
+_BUILDS = ".builds"
+
+
+@contextmanager
+def new_generation(results: Path, build_id: str) -> Iterator[Path]:
+    """Yield an empty folder. Its files are published if the block ends without an error."""
+    folder = results / _BUILDS / build_id
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+        for path in [*folder.iterdir(), folder]:
+            _flush(path)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    _switch(results, folder)
+
+
+def _switch(results: Path, folder: Path) -> None:
+    current = results / _CURRENT
+    previous = current.resolve()
+    if current.is_dir() and not current.is_symlink():  # a copy of the workspace that followed the links
+        shutil.rmtree(current)
+    for path in folder.iterdir():
+        _link(results / path.name, Path(_CURRENT, path.name))
+    _link(current, folder.relative_to(results))
+    _flush(results)
+    for path in results.iterdir():
+        if path.is_symlink() and path.readlink().parent.name == _CURRENT and not path.exists():
+            path.unlink()
+    # The build before stays for a reader that is just opening it.
+    for other in folder.parent.iterdir():
+        if other.resolve() not in (folder.resolve(), previous):
+            shutil.rmtree(other, ignore_errors=True)
+
+
+def _link(path: Path, target: Path) -> None:
+    if not (path.is_symlink() and path.readlink() == target):
+        draft = path.with_name(".link")
+        draft.unlink(missing_ok=True)
+        draft.symlink_to(target)
+        draft.replace(path)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
