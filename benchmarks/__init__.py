@@ -1,0 +1,1 @@
+"""Timings of Liftwell through the interfaces that users call."""
