@@ -1,13 +1,7 @@
 """Write the demo's data to demo/data."""
 
-import pkgutil
-import shutil
-from importlib import import_module
 from pathlib import Path
 
-HERE = Path(__file__).parent
+from demo import write_stories
 
-shutil.rmtree(HERE / "data", ignore_errors=True)
-for found in pkgutil.iter_modules([str(HERE)]):
-    if not found.name.startswith("_") and hasattr(story := import_module(f"demo.{found.name}"), "write"):
-        story.write(HERE / "data")
+write_stories(Path(__file__).parent / "data")

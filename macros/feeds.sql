@@ -8,7 +8,7 @@
         'identities': {'ids': ['anonymous_id', 'user_id']},
         'edges': {'ids': ['visitor_id', 'friend_id']},
         'history': {'ids': ['experiment', 'variant', 'metric'], 'time': 'ended_at'},
-        'store_sales': {'ids': ['store_id']},
+        'store_sales': {'ids': ['store_id'], 'time': 'date'},
         'stores': {'ids': ['store_id']},
     }[kind]) }}
 {% endmacro %}
@@ -98,7 +98,7 @@
     ) as delivered
     where {% for id in keys.ids %}{{ id }} <> ''{{ ' and ' if not loop.last }}{% endfor %}
     {%- if keys.time %}
-        and {{ keys.time }} < {{ liftwell.time_in(reach, before) }}
+        and {{ liftwell.local_to_utc('date') if keys.time == 'date' else keys.time }} < {{ liftwell.time_in(reach, before) }}
     {%- endif %}
 {%- endmacro %}
 

@@ -12,10 +12,29 @@ from liftwell.scaffold import create_workspace
 EVENTS = "{{ ref('liftwell', 'events') }}"
 
 
-class Workspace:
+class Results:
+    def __init__(self, root):
+        self.root = root
+
+    def query(self, sql, *parameters):
+        """Rows of the published tables, as dicts."""
+        return query_results(self.root, sql, list(parameters))
+
+    def row(self, table, **where):
+        conditions = " and ".join(f'"{column}" is not distinct from ?' for column in where)
+        [row] = self.query(f"select * from {table} where {conditions or 'true'}", *where.values())
+        return row
+
+    def warehouse(self, sql):
+        """Rows of any of Liftwell's models, as dicts."""
+        with duckdb.connect(str(self.root / "warehouse.duckdb"), read_only=True) as connection:
+            return connection.execute(f"use main_liftwell; {sql}").to_arrow_table().to_pylist()
+
+
+class Workspace(Results):
     def __init__(self, root, **settings):
         """With no `feeds`, reads data/events.csv and data/exposures.csv."""
-        self.root = root
+        super().__init__(root)
         create_workspace(root, examples=False)
         feeds = [{"type": kind, "path": f"data/{kind}.csv"} for kind in ("events", "exposures")]
         self.settings = {"feeds": feeds}
@@ -46,17 +65,3 @@ class Workspace:
     def build(self, *arguments):
         run_dbt(self.root, ["build", *arguments])
         return self
-
-    def query(self, sql, *parameters):
-        """Rows of the published tables, as dicts."""
-        return query_results(self.root, sql, list(parameters))
-
-    def row(self, table, **where):
-        conditions = " and ".join(f'"{column}" is not distinct from ?' for column in where)
-        [row] = self.query(f"select * from {table} where {conditions or 'true'}", *where.values())
-        return row
-
-    def warehouse(self, sql):
-        """Rows of any of Liftwell's models, as dicts."""
-        with duckdb.connect(str(self.root / "warehouse.duckdb"), read_only=True) as connection:
-            return connection.execute(f"use main_liftwell; {sql}").to_arrow_table().to_pylist()

@@ -26,7 +26,8 @@ where part in (select files.part from {{ files }} as files)
 
 {% for input in liftwell.feed_inputs(file_filter='not ' ~ known if reuses else 'true') %}
 {% set keys = liftwell.feed_keys(input.kind) %}
-{% set time = keys.time or 'cast(null as timestamp)' %}
+{% set time = 'cast(' ~ (keys.time or 'null') ~ ' as timestamp)' %}
+{% set time = liftwell.local_to_utc(time) if keys.time == 'date' else time %}
 {% set names = input.columns | list | sort %}
 {% set quoted = [] %}
 {% for name in names %}{% do quoted.append(liftwell.identifier(name)) %}{% endfor %}
