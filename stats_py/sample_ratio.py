@@ -38,10 +38,16 @@ def chi_squared(counts: Floats, shares: Floats) -> tuple[Floats, Floats]:
     return statistic, (is_planned.sum(axis=-1) - 1.0) * (total[..., 0] > 0)
 
 
-def log_change_factor(before: Floats, after: Floats) -> Floats:
-    """Return the evidence that two spans had different splits, whatever the plan."""
-    flat = (before + after > 0).astype(float)
-    return _log_marginal(before, flat) + _log_marginal(after, flat) - _log_marginal(before + after, flat)
+def change_evidence(new_units: Floats) -> Floats:
+    """Return the log evidence that some period's split changed after each day but the last.
+
+    It needs no plan, and is discounted for the number of days and periods tried.
+    """
+    so_far = np.cumsum(new_units, axis=-3)
+    before, whole = so_far[..., :-1, :, :], so_far[..., -1:, :, :]
+    flat = (whole > 0).astype(float)
+    apart = _log_marginal(before, flat) + _log_marginal(whole - before, flat)
+    return (apart - _log_marginal(whole, flat)).max(axis=-1) - np.log(before.shape[-3] * before.shape[-2])
 
 
 def _log_marginal(counts: Floats, prior: Floats) -> Floats:

@@ -155,13 +155,12 @@ def check_segment_ratio(allocation: Allocation) -> Finding:
 
 def check_split_change(allocation: Allocation) -> Finding:
     """Looks for a day on which the split changed within a period. It needs no plan."""
-    before = np.cumsum(allocation.by_day, axis=0)[:-1]
-    if not len(before):
+    if len(allocation.days) < 2:
         return unchecked("one_day", "A change needs two days of exposures to show.")
-    evidence = sample_ratio.log_change_factor(before, allocation.units - before).max(axis=1)
+    evidence = sample_ratio.change_evidence(allocation.by_day)
     day = allocation.days[np.argmax(evidence) + 1]
     return tested(
-        sample_ratio.p_from_evidence(evidence.max() - np.log(len(evidence))).item(),
+        sample_ratio.p_from_evidence(evidence.max()).item(),
         "undeclared_split_change",
         f"The split changed around {day}, and no change is declared for that date.",
         "The split is steady within each declared period.",
