@@ -5,9 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from stats_py.groups import group_total
 from stats_py.tables.checks import Finding, allocation, feed, outcomes
-from stats_py.tables.columns import rows_by_key, sort_rows
+from stats_py.tables.columns import sort_rows
 from stats_py.tables.comparisons import Design
 
 SCHEMA = pa.schema(
@@ -31,8 +30,6 @@ def experiment_health(facts: pa.Table, enrolment: pa.Table, moments: pa.Table, d
     each = experiments.to_pylist()
     allocations = list(allocation.read_allocations(experiments, design.variants, enrolment))
     rows = design.read(moments)
-    active = group_total(rows.arms.totals.nonzero_units, rows.arms.layout.group)
-    most_active = [active[own].max(initial=0) for own in rows_by_key(experiments, rows.keys, ["experiment"])]
 
     checks: dict[str, Iterable[Finding]] = {
         "sample_ratio": map(allocation.check_sample_ratio, allocations),
@@ -42,7 +39,7 @@ def experiment_health(facts: pa.Table, enrolment: pa.Table, moments: pa.Table, d
         "segment_sample_ratio": map(allocation.check_segment_ratio, allocations),
         "undeclared_variant": map(feed.check_undeclared_variant, each),
         "stale_feed": map(feed.check_stale_feed, each),
-        "feed_gap": map(feed.check_feed_gap, each, most_active),
+        "feed_gap": map(feed.check_feed_gap, each),
         "pre_period_imbalance": outcomes.check_pre_period(experiments, rows),
         "dominant_visitor": outcomes.check_dominant_visitor(experiments, rows, moments),
         "response_bias": outcomes.check_response_bias(experiments, rows),

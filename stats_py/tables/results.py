@@ -38,6 +38,7 @@ def experiment_results(
     rows = design.read(moments)
     columns = compare_with_control(rows, design) | _contingency_columns(rows.arms)
     columns["skipped_units"] = rows.arms.stratified.skipped_units.astype(np.int64)
+    columns["waiting_visitors"] = rows.settings["waiting_visitors"]
     if daily is not None:
         latest = look_up(rows.keys, _latest(daily, ARM_KEYS), ARM_KEYS)
         columns["first_crossing_date"] = latest["first_crossing_date"]

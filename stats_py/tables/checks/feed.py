@@ -9,8 +9,6 @@ Facts = Mapping[str, Any]
 
 MAX_CONTAMINATION = 0.01
 MAX_LAG_DAYS = 1
-# With fewer active units a day than this, a day without any event is ordinary.
-MIN_DAILY_ACTIVITY = 10
 
 
 def check_contamination(facts: Facts) -> Finding:
@@ -44,12 +42,7 @@ def check_stale_feed(facts: Facts) -> Finding:
     return Finding(False, f"Events end {lag:,.0f} days before exposures do.", "stale_feed")
 
 
-def check_feed_gap(facts: Facts, active_units: float) -> Finding:
-    """`active_units` is the most units with an outcome in any of the experiment's metrics."""
-    if not (gap := facts["feed_gap_days"]):
-        return Finding(True, "No day is without events.")
-    detail = f"Days without any event: {gap:,.0f}."
-    span = (facts["last_date"] - facts["start_date"]).days + 1 if facts["last_date"] else gap
-    if active_units < MIN_DAILY_ACTIVITY * max(span - gap, 1):
-        return unchecked("sparse_events", f"{detail} Events are too sparse to tell a gap from a quiet day.")
-    return Finding(False, detail, "feed_gap")
+def check_feed_gap(facts: Facts) -> Finding:
+    if gap := facts["feed_gap_days"]:
+        return Finding(False, f"Days on which a busy feed has no event at all: {gap:,.0f}.", "feed_gap")
+    return Finding(True, "No day is missing from the events.")

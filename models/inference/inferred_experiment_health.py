@@ -1,0 +1,16 @@
+from stats_py.tables.comparisons import Design
+from stats_py.tables.health import experiment_health
+
+
+def model(dbt, _session):
+    """One row per experiment and check."""
+    design = Design(
+        dbt.ref("liftwell", "experiment_metrics").to_arrow_table(),
+        dbt.ref("liftwell", "experiment_variants").to_arrow_table(),
+    )
+    return experiment_health(
+        dbt.ref("liftwell", "experiment_facts").to_arrow_table(),
+        dbt.ref("liftwell", "experiment_enrolment").to_arrow_table(),
+        dbt.ref("liftwell", "variant_moments").to_arrow_table(),
+        design,
+    )

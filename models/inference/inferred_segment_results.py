@@ -1,0 +1,13 @@
+from stats_py.tables.comparisons import Design
+from stats_py.tables.segments import segment_results
+
+
+def model(dbt, _session):
+    """One row per experiment, metric, dimension, segment and variant."""
+    design = Design(
+        dbt.ref("liftwell", "experiment_metrics").to_arrow_table(),
+        dbt.ref("liftwell", "experiment_variants").to_arrow_table(),
+        dbt.ref("liftwell", "inferred_experiment_health").to_arrow_table(),
+        dbt.ref("liftwell", "model_errors").to_arrow_table(),
+    )
+    return segment_results(dbt.ref("liftwell", "segment_moments").to_arrow_table(), design)
