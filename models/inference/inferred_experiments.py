@@ -1,7 +1,11 @@
+from typing import Any
+
+import pyarrow as pa
+
 from stats_py.tables.experiments import experiments
 
 
-def model(dbt, _session):
+def model(dbt: Any, session: Any) -> pa.Table:
     """One row per declared experiment."""
     return experiments(
         dbt.ref("liftwell", "experiment_facts").to_arrow_table(),

@@ -1,8 +1,12 @@
+from typing import Any
+
+import pyarrow as pa
+
 from stats_py.tables.comparisons import Design
 from stats_py.tables.segments import segment_results
 
 
-def model(dbt, _session):
+def model(dbt: Any, session: Any) -> pa.Table:
     """One row per experiment, metric, dimension, segment and variant."""
     design = Design(
         dbt.ref("liftwell", "experiment_metrics").to_arrow_table(),

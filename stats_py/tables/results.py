@@ -7,7 +7,7 @@ from scipy import special
 from stats_py.arms import Arms
 from stats_py.arrays import Flags, Ints
 from stats_py.comparison import select_rows
-from stats_py.groups import expand, group_accumulate, group_argmax
+from stats_py.groups import expand, group_accumulate, group_argmax, group_sum
 from stats_py.missing import only, take
 from stats_py.tables.arms import METRIC_KEYS
 from stats_py.tables.columns import (
@@ -20,6 +20,7 @@ from stats_py.tables.columns import (
     floats,
     group_ids,
     look_up,
+    matching_rows,
     take_rows,
     to_table,
 )
@@ -29,16 +30,20 @@ ARM_KEYS = [*METRIC_KEYS, "variant"]
 
 
 def experiment_results(
-    moments: pa.Table, design: Design, daily: pa.Table | None = None, caps: pa.Table | None = None
+    moments: pa.Table,
+    design: Design,
+    daily: pa.Table | None = None,
+    caps: pa.Table | None = None,
+    windows: pa.Table | None = None,
 ) -> pa.Table:
     """Return one row per experiment, metric and planned variant, from `variant_moments`.
 
-    `daily` (`daily_results`) adds the date of the first crossing, and `caps` (`metric_caps`) the caps.
+    `daily` (`daily_results`) adds the date of the first crossing, `caps` (`metric_caps`) the caps, and
+    `windows` (`slot_counts`) the visitors who wait for their window to close.
     """
     rows = design.read(moments)
     columns = compare_with_control(rows, design) | _contingency_columns(rows.arms)
     columns["skipped_units"] = rows.arms.stratified.skipped_units.astype(np.int64)
-    columns["waiting_visitors"] = rows.settings["waiting_visitors"]
     if daily is not None:
         latest = look_up(rows.keys, _latest(daily, ARM_KEYS), ARM_KEYS)
         columns["first_crossing_date"] = latest["first_crossing_date"]
@@ -46,6 +51,11 @@ def experiment_results(
         is_capped = ~np.isnan(floats(rows.settings, "cap"))
         used = take_rows(caps, np.where(is_capped, find_rows(rows.keys, caps, ARM_KEYS), -1))
         columns |= columns_of(used, ["cap_low", "cap_high", "capped_units", "uncapped_mean"])
+    if windows is not None:
+        own = to_table(columns_of(rows.keys) | columns_of(rows.settings, ["window_key"]))
+        row, window = matching_rows(own, windows, ["experiment", "window_key", "variant"])
+        waiting = group_sum(floats(windows, "waiting_visitors")[window], row, own.num_rows)
+        columns["waiting_visitors"] = waiting.astype(np.int64)
     return to_table(columns)
 
 

@@ -28,7 +28,6 @@ METRIC_DEFAULTS: dict[str, Any] = {
     "final_date": np.datetime64("NaT", "D"),
     "is_final": True,
     "is_partial": False,
-    "waiting_visitors": 0,
 }
 """`experiment_metrics` of a finished test that is looked at once."""
 

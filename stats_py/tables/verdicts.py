@@ -40,12 +40,17 @@ def read_rules(
     family = group_ids(keys, ["experiment", *by])
     is_primary = equals(settings, "role", "primary")
     primary_tests = group_total(is_primary & ~flags(keys, "is_control"), family)
-    alone = count_groups(family) + np.arange(len(family))
+    # Metrics that the experiment does not list are a family apart, so that they cost the listed ones nothing.
+    discovery_family = np.select(
+        [equals(settings, "role", "secondary"), equals(settings, "role", "other")],
+        [2 * family, 2 * family + 1],
+        default=2 * count_groups(family) + np.arange(len(family)),
+    )
     is_bandit = flags(settings, "is_bandit")
     return Rules(
         alpha=floats(settings, "alpha"),
         comparisons=splits * np.where(is_primary, np.maximum(primary_tests, 1), 1),
-        family=np.where(equals(settings, "role", "secondary"), family, alone),
+        family=discovery_family,
         is_sequential=flags(settings, "sequential") | is_bandit,
         has_final_test=(flags(settings, "has_end") | ~flags(settings, "sequential")) & ~is_bandit,
         is_final=is_final,
