@@ -39,7 +39,13 @@ CONTRACTS = {
     ),
     "store_sales": Contract(
         {"store_id": "varchar", "date": "date", "turnover": "double"},
-        {"receipts": "double", "margin": "double", "category": "varchar", "receipt_id": "varchar"},
+        {
+            "receipts": "double",
+            "margin": "double",
+            "category": "varchar",
+            "receipt_id": "varchar",
+            "sold_at": "timestamp",
+        },
     ),
     "stores": Contract({"store_id": "varchar"}),
 }

@@ -73,7 +73,10 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
             "country": optional("geo.country"),
             "category": of_order(optional("items.0.item_category")),
         }
-        scratch.run(f"create table hits as select {hit_columns(source, feed, standard, field)} from raw")
+        with tables.naming_malformed_json(
+            source.path, None if tables.is_parquet(source.path) else source.path
+        ):
+            scratch.run(f"create table hits as select {hit_columns(source, feed, standard, field)} from raw")
         hits = counted_hits(scratch, source, feed, raw.place)
         hits.refuse(
             Column("event_timestamp", "event_at::varchar"), "event_at is null", "is not a GA4 event's time."

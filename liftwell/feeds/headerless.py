@@ -49,16 +49,18 @@ def copy_columns(
             include_columns=wanted, column_types=schema, null_values=[""], strings_can_be_null=True
         ),
     )
-    rows, written, waiting = 0, 0, [schema.empty_table()]
+    rows, written = 0, 0
+    waiting: list[pa.RecordBatch] = []
     with pq.ParquetWriter(parquet, schema, use_dictionary=False, write_statistics=False) as writer:
         try:
             for block in _whole_rows(stream, has_escapes):
                 text = block if block.isascii() else block.decode(encoding).encode()
-                waiting.append(pyarrow.csv.read_csv(pa.BufferReader(text), *options))
-                rows += waiting[-1].num_rows
+                table = pyarrow.csv.read_csv(pa.BufferReader(text), *options)
+                waiting += table.to_batches()
+                rows += table.num_rows
                 if rows - written >= _GROUP_ROWS:
-                    writer.write_table(pa.concat_tables(waiting))
-                    written, waiting = rows, [schema.empty_table()]
+                    writer.write_table(pa.Table.from_batches(waiting, schema))
+                    written, waiting = rows, []
         except UnicodeDecodeError as error:
             row = rows + error.object.count(b"\n", 0, error.start) + 1
             raise undecodable(f"{place}, row {row}", encoding, error) from None
@@ -71,7 +73,7 @@ def copy_columns(
                 f"{place}, row {rows + misfits[0].number}: it has {misfits[0].actual_columns} fields where "
                 f"{len(names)} are expected. The file was edited or cut short, or its columns have changed."
             ) from None
-        writer.write_table(pa.concat_tables(waiting))
+        writer.write_table(pa.Table.from_batches(waiting, schema))
     return rows
 
 

@@ -55,6 +55,8 @@ def _choose(table: Table, feed: PlainFeed) -> dict[str, Column]:
             chosen[ours] = column
         elif theirs in partitions:
             chosen[ours] = Column(theirs, literal(unquote(partitions[theirs])))
+        elif ours == theirs == "date" and (column := table.find(feed.columns.get("sold_at", "sold_at"))):
+            chosen[ours] = column
         elif ours in feed.columns:
             table.require(theirs)
         elif ours in contract.required:

@@ -58,7 +58,7 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def file_literal(path: Path) -> str:
+def file_literal(path: Path | str) -> str:
     """Quote a path for DuckDB's readers, which would take brackets and stars in it as a pattern."""
     return literal(glob.escape(str(path)))
 

@@ -30,6 +30,9 @@ _ATOMIC = (
     *("page_urlpath", "geo_country"),
 )
 _SELF_DESCRIBING = re.compile(r"(contexts|unstruct_event)_(\w+?)(?:_\d+){0,3}(?:\.(.+))?")
+_FOLDED_SCHEMA = """
+    regexp_replace(lower(json_extract_string(one, 'schema')), '^iglu:|/jsonschema/.*|[^a-z0-9]', '', 'g')
+"""
 
 
 def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
@@ -96,6 +99,7 @@ def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:
     kept = {"contexts", "unstruct_event", *(name.lower() for name in wanted)}
     if any(name.startswith("contexts_") for name in kept):
         kept.add("derived_contexts")
+    loaded = [name for name in ENRICHED_FIELDS if name in kept]
     copy = scratch.folder / "enriched.parquet"
     with open_bytes(path) as stream:
         copy_columns(
@@ -103,14 +107,14 @@ def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:
             str(path),
             copy,
             names=ENRICHED_FIELDS,
-            wanted=[name for name in ENRICHED_FIELDS if name in kept],
+            wanted=loaded,
             encoding=feed.encoding or "utf-8",
             has_escapes=False,
         )
     scratch.run(
         f"create view raw as select *, file_row_number as file_row from read_parquet({file_literal(copy)})"
     )
-    columns = [Column(name, name if name in kept else "null::varchar") for name in ENRICHED_FIELDS]
+    columns = [Column(name, name) for name in loaded]
     return Table(scratch, path, "raw", columns, feed, lambda row: f"{path}, row {row + 1}")
 
 
@@ -120,22 +124,22 @@ def _self_describing(raw: Table, name: str) -> str | None:
     if not parts or not parts[3]:
         return None
     kind, schema, keys = parts[1], fold(parts[2]), parts[3].split(".")
+    path = "[*]" if kind == "contexts" else ""  # an event has many contexts, and one body
+
+    def listed(document: str, root: str) -> str:
+        found = f"json_extract({document}, '{root}{path}')"
+        return found if path else f"[{found}]"
+
     entities = []
     for column in raw.columns:
-        document = column.json
         own = _SELF_DESCRIBING.fullmatch(column.name.lower())
         if own and (own[1], fold(own[2])) == (kind, schema):
-            entities.append(
-                f"json_extract({document}, '$[*]')" if kind == "contexts" else f"[{document}::json]"
-            )
+            entities.append(listed(column.json, "$"))
         elif column.name.removeprefix("derived_") == kind:
-            listed = (
-                f"json_extract({document}, '$.data[*]')"
-                if kind == "contexts"
-                else f"[{document}::json -> 'data']"
+            wrapped = listed(column.json, "$.data")
+            entities.append(
+                f"[json_extract(one, 'data') for one in {wrapped} if {_FOLDED_SCHEMA} = {literal(schema)}]"
             )
-            iglu = "regexp_replace(lower(one ->> 'schema'), '^iglu:|/jsonschema/.*|[^a-z0-9]', '', 'g')"
-            entities.append(f"[one -> 'data' for one in {listed} if {iglu} = {literal(schema)}]")
     if not entities:
         return None
     value = Column(name, "entity").inside(keys).sql

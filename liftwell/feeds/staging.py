@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from importlib import import_module
 from pathlib import Path
@@ -20,6 +21,7 @@ from liftwell.feeds.sources import Converted, Source
 # Raise this when a reader changes what it writes, so that older conversions are redone.
 CONVERSION_VERSION = 2
 _INDEX = "converted.json"
+_AT_ONCE = 2  # one file unpacks on a single core, while another is parsed on the rest
 
 
 @dataclass(frozen=True)
@@ -34,48 +36,72 @@ class StagedFile:
     left_out: dict[str, int]  # reason -> rows that the adapter dropped
 
 
+@dataclass(frozen=True)
+class _Job:
+    position: int
+    feed: Feed
+    source: Source
+    name: str
+    folder: Path
+
+
 def stage_feeds(
     feeds: Sequence[Feed], root: Path, cache: Path, timezone: str, progress: Callable[[str], None]
 ) -> list[StagedFile]:
     """Return Parquet files for every feed that has a `path`. `cache` is a folder for this use alone."""
     try:
-        staged = _stage(feeds, root.resolve(), cache.resolve(), timezone, progress)
+        jobs = _plan(feeds, root.resolve(), cache.resolve(), timezone)
+        outputs = _run(jobs, timezone, progress)
     except OSError as error:
         raise InputError(f"{error.filename or cache}: {error.strerror or error}") from None
-    _remove_unused(cache, {file.fingerprint for file in staged})
-    return staged
+    _remove_unused(cache, {job.folder.name for job in jobs})
+    return [
+        StagedFile(
+            feed=job.position,
+            kind=output.kind,
+            source=job.name,
+            parquet=str(job.folder / output.parquet),
+            columns=output.columns,
+            fingerprint=job.folder.name,
+            rows=output.rows,
+            left_out=output.left_out,
+        )
+        for job in jobs
+        for output in outputs[job.folder]
+    ]
 
 
-def _stage(
-    feeds: Sequence[Feed], root: Path, cache: Path, timezone: str, progress: Callable[[str], None]
-) -> list[StagedFile]:
-    staged = []
+def _adapter(feed: Feed) -> ModuleType:
+    return import_module(f"liftwell.feeds.{'plain' if feed.type in CONTRACTS else feed.type}")
+
+
+def _plan(feeds: Sequence[Feed], root: Path, cache: Path, timezone: str) -> list[_Job]:
+    jobs: dict[str, _Job] = {}
     for position, feed in enumerate(feeds):
-        if feed.model:
-            continue
-        adapter = import_module(f"liftwell.feeds.{'plain' if feed.type in CONTRACTS else feed.type}")
-        settings = feed.model_dump_json() + timezone
-        for source in adapter.find_sources(feed, root):
-            name = os.path.relpath(source.path, root)
-            folder = cache / _fingerprint(source, settings)
-            outputs = _recall(folder)
-            if outputs is None:
-                progress(f"Reading {name}")
-                outputs = _convert(adapter, source, feed, timezone, folder)
-            staged += [
-                StagedFile(
-                    feed=position,
-                    kind=output.kind,
-                    source=name,
-                    parquet=str(folder / output.parquet),
-                    columns=output.columns,
-                    fingerprint=folder.name,
-                    rows=output.rows,
-                    left_out=output.left_out,
+        settings = feed.model_dump_json(exclude={"path"}) + timezone
+        for source in [] if feed.model else _adapter(feed).find_sources(feed, root):
+            fingerprint = _fingerprint(source, settings)
+            if fingerprint in jobs:
+                raise InputError(
+                    f"{source.path}: two {feed.type} feeds name this file, so it would count twice"
                 )
-                for output in outputs
-            ]
-    return staged
+            jobs[fingerprint] = _Job(
+                position, feed, source, os.path.relpath(source.path, root), cache / fingerprint
+            )
+    return list(jobs.values())
+
+
+def _run(jobs: list[_Job], timezone: str, progress: Callable[[str], None]) -> dict[Path, list[Converted]]:
+    outputs = {job.folder: known for job in jobs if (known := _recall(job.folder)) is not None}
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        started = [(job, pool.submit(_convert, job, timezone)) for job in jobs if job.folder not in outputs]
+        for job, conversion in started:
+            progress(f"Reading {job.name}")
+            outputs[job.folder] = conversion.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return outputs
 
 
 def _fingerprint(source: Source, settings: str) -> str:
@@ -98,12 +124,13 @@ def _recall(folder: Path) -> list[Converted] | None:
     return None
 
 
-def _convert(adapter: ModuleType, source: Source, feed: Feed, timezone: str, folder: Path) -> list[Converted]:
+def _convert(job: _Job, timezone: str) -> list[Converted]:
     """Convert one source. The index is written last, so an interrupted conversion is never used."""
+    folder = job.folder
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     try:
-        outputs: list[Converted] = adapter.convert(source, feed, timezone, folder)
+        outputs: list[Converted] = _adapter(job.feed).convert(job.source, job.feed, timezone, folder)
         entries = [(asdict(output), (folder / output.parquet).stat().st_size) for output in outputs]
         (folder / _INDEX).write_text(json.dumps(entries))
     except BaseException:

@@ -68,17 +68,11 @@ def _standard(columns: _Columns, path: Path) -> dict[str, str]:
     visit = f"case when coalesce({visit_parts}) is not null then concat_ws('-', {visitor}, {visit_parts}) end"
     page = f"coalesce({of('pagename')}, {of('page_url')})"
     time = _time(columns, path)
-    hit_id = f"{of('hitid_high')}, {of('hitid_low')}, {of('visit_num')}, {of('visit_page_num')}"
-    # Without hit ids, a hit is known by its place in the visit and by what it holds.
-    content = f"{visit_parts}, {of('visit_page_num')}, {time}, {page}, {of('page_event')}, {of('event_list')}"
     standard = {
         "visitor_id": visitor,
         "event_at": time,
         "event_name": _kind_of_hit(of("page_event"), page),
-        "event_id": f"""case
-            when {of("hitid_low")} is not null then concat_ws('-', {hit_id})
-            when {of("visit_page_num")} is not null then hash({content})::varchar
-        end""",
+        "event_id": _hit_id(columns, f"{visitor}, {visit_parts}, {time}, {page}"),
         "visit_id": visit,
         "page": page,
         "_left_out": _exclusion(of),
@@ -95,6 +89,18 @@ def _standard(columns: _Columns, path: Path) -> dict[str, str]:
     if device := columns.first("mobile_id"):
         standard["device"] = f"case when {device.sql} <> '0' then 'mobile' else 'desktop' end"
     return standard
+
+
+def _hit_id(columns: _Columns, content: str) -> str:
+    """An id that a hit keeps when it is delivered again in another file."""
+    of = columns.processed
+    if columns.first("hitid_high") and columns.first("hitid_low"):
+        parts = f"{of('hitid_high')}, {of('hitid_low')}, {of('visit_num')}, {of('visit_page_num')}"
+        return f"case when {of('hitid_low')} is not null then concat_ws('-', {parts}) end"
+    # Without hit ids, a hit is known by what it holds. Alike hits within one file are all real.
+    others = ", ".join(map(of, ("visit_page_num", "page_event", "event_list", "product_list", "purchaseid")))
+    alike = f"hash({content}, {others})"
+    return f"{alike} || '-' || row_number() over (partition by {alike}, file_index order by file_row)"
 
 
 def _time(columns: _Columns, path: Path) -> str:

@@ -12,7 +12,7 @@ _EVENTS = """
     with entries as (
         select *, unnest(counted_entries(_event_list)) as _entry
         from kept
-        where _event_list is not null and not _is_duplicate
+        where has_counted_entry(_event_list) and not _is_duplicate
     ),
 
     coded as (
@@ -31,10 +31,10 @@ _EVENTS = """
                 when entry_value(_entry) is not null then entry_value(_entry)
                 when contains(_product_list, _code || '=') then product_event_total(_product_list, _code)
             end as value,
-            coalesce(case when _code = '1' then _order_id end, 'key:' || entry_key(_entry), event_id) as event_id
+            coalesce(if(_code = '1', _order_id, null), 'key:' || entry_key(_entry), event_id) as event_id
         ),
-        case when _code = '1' then product_total(_product_list, 3) end as _quantity,
-        case when _code = '1' then nullif(restore_escapes(products(_product_list)[1][1]), '') end as _category
+        if(_code = '1', product_total(_product_list, 3), null) as _quantity,
+        if(_code = '1', nullif(restore_escapes(products(_product_list)[1][1]), ''), null) as _category
     from coded
     left join event on coded._code = event.code
 """

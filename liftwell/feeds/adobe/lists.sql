@@ -36,6 +36,9 @@ create macro product_event_total(product_list, code) as
 -- Ids 100 to 199 and 10000 to 19999 only say that an eVar was set.
 create macro is_evar(id) as coalesce(id between 100 and 199 or id between 10000 and 19999, false);
 
+-- Most lists have nothing else, and are passed over without being split.
+create macro has_counted_entry(event_list) as not regexp_full_match(event_list, '((1\d\d|1\d{4})(,|$))*');
+
 create macro counted_entries(event_list) as
     list_distinct([
         entry for entry in string_split(hide_escapes(event_list), ',')

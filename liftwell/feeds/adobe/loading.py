@@ -50,8 +50,7 @@ class DeliveryReader:
         if len(set(self._names)) < len(self._names):
             raise InputError(f"{self._path}: {lookups.HEADERS} names a column twice")
         for name, text in ({lookups.EVENTS: ""} | texts).items():
-            codes = self._scratch.connection.from_arrow(lookups.code_table(text))
-            codes.aggregate("code, min(label) as label").create(name.removesuffix(".tsv"))
+            lookups.load_codes(self._scratch, name, text)
         columns = [Column(name, f"raw.{identifier(name)}") for name in self._names]
         return Table(self._scratch, self._path, "raw", columns, self._feed, self._place)
 
@@ -64,7 +63,7 @@ class DeliveryReader:
             self._manifest.verify_records(dict(zip(self.hit_files, counts, strict=True)))
         self._scratch.run(f"""
             create view raw as
-            select *, file_index::bigint * {_ROWS_PER_FILE} + file_row_number as file_row
+            select *, file_index, file_index::bigint * {_ROWS_PER_FILE} + file_row_number as file_row
             from read_parquet([{", ".join(map(file_literal, copies))}], hive_partitioning = false)
         """)
 

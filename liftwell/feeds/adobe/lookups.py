@@ -4,10 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from liftwell.errors import InputError
+from liftwell.feeds.scratch import Scratch, file_literal
 from liftwell.feeds.streams import archive_members, is_archive, open_bytes
 
 HEADERS = "column_headers.tsv"
@@ -46,11 +44,16 @@ def read_lookups(files: Sequence[Path], wanted: Collection[str], encoding: str) 
     return found
 
 
-def code_table(text: str) -> pa.Table:
-    """Split a lookup into the columns `code` and `label`."""
-    lines = pc.split_pattern(pa.array([text]), "\n").flatten()
-    fields = pc.extract_regex(lines, r"^(?P<code>\d+)\t(?P<label>[^\t\r]*)").drop_null()
-    return pa.Table.from_struct_array(fields)
+def load_codes(scratch: Scratch, name: str, text: str) -> None:
+    """Create a table of `code` and `label`, named after the lookup."""
+    copy = scratch.folder / name
+    copy.write_text(text, "utf-8")
+    scratch.run(f"""
+        create table {copy.stem} as
+        select split_part(line, chr(9), 1) as code, min(trim(split_part(line, chr(9), 2), chr(13))) as label
+        from (select unnest(string_split(content, chr(10))) as line from read_text({file_literal(copy)}))
+        group by all
+    """)
 
 
 def _contents(path: Path) -> Iterator[tuple[str, IO[bytes]]]:

@@ -4,7 +4,13 @@ Text is read as text first. A column gets a type only after every one of its val
 """
 
 from liftwell.feeds.tables.numbers import as_flag, as_found, as_number, is_flag
-from liftwell.feeds.tables.reading import JSON_SUFFIXES, SUFFIXES, is_parquet, read_table
+from liftwell.feeds.tables.reading import (
+    JSON_SUFFIXES,
+    SUFFIXES,
+    is_parquet,
+    naming_malformed_json,
+    read_table,
+)
 from liftwell.feeds.tables.table import Column, Table
 from liftwell.feeds.tables.text import as_id, as_text
 from liftwell.feeds.tables.times import as_date, as_time
@@ -23,5 +29,6 @@ __all__ = [
     "as_time",
     "is_flag",
     "is_parquet",
+    "naming_malformed_json",
     "read_table",
 ]

@@ -18,7 +18,7 @@ _NAMES_A_LABEL = re.compile(r"(^|_)(id|version|zip|postcode|code)$")
 def as_number(table: Table, column: Column) -> str:
     """A blank, NA or NaN is null. Anything else that is not a finite number is refused."""
     if _NUMERIC_TYPE.fullmatch(column.type):
-        number = f"nullif(({column.sql})::double, 'nan'::double)"
+        number = f"case when not isnan(({column.sql})::double) then ({column.sql})::double end"
     elif _is_plain(table, column):
         return f"({column.text})::double"
     else:

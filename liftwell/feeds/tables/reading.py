@@ -1,8 +1,11 @@
 """Opening a file of any supported format as a `Table`."""
 
 import io
+import json
+import re
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -74,6 +77,23 @@ def _read_parquet(scratch: Scratch, path: Path, settings: FileSettings) -> Table
     return Table(scratch, path, "raw", columns, settings, lambda row: f"{path}, row {row + 1}")
 
 
+@contextmanager
+def naming_malformed_json(path: Path, lines: Path | None) -> Iterator[None]:
+    """DuckDB's own message is a line off, so the faulty line is looked for again in `lines`."""
+    try:
+        yield
+    except duckdb.InvalidInputException as error:
+        if lines:
+            with open_bytes(lines) as stream:
+                for number, line in enumerate(io.BufferedReader(stream), 1):
+                    try:
+                        json.loads(line.strip() or b"{}")
+                    except (ValueError, RecursionError):
+                        raise InputError(f"{path}, line {number}: this is not JSON: {line[:80]!r}") from None
+        cause = re.sub(r'.* in file ".*?", ', "", str(error).splitlines()[0])
+        raise InputError(f"{path}: the JSON cannot be read, {cause}") from None
+
+
 def _read_json(
     scratch: Scratch, path: Path, text: Path, settings: FileSettings, kept: tuple[str, ...] | None
 ) -> Table:
@@ -84,10 +104,8 @@ def _read_json(
     if start.startswith("["):
         layout = "array"
     records = f"read_json_objects({file_literal(text)}, format = '{layout}', hive_partitioning = false)"
-    try:
+    with naming_malformed_json(path, text if layout == "newline_delimited" else None):
         found = scratch.run(f"select distinct unnest(json_keys(json)) from {records} order by all")
-    except duckdb.InvalidInputException as error:
-        raise InputError(f"{path}: {str(error).splitlines()[0].replace(str(text), path.name)}") from None
     keys = [key for (key,) in found]
     if not keys or len(keys) > MAX_COLUMNS:
         raise InputError(

@@ -1,0 +1,148 @@
+import gzip
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from liftwell.errors import InputError
+from liftwell.feeds.snowplow_fields import ENRICHED_FIELDS
+from tests.feeds.staged import Staged, ga4_event, write_json_lines
+
+TEN = datetime(2025, 3, 2, 10, tzinfo=UTC)
+# What the `events` model keeps of the staged rows.
+DISTINCT = "(select distinct on (event_id, visitor_id, event_name) * from events order by event_at)"
+
+
+def test_the_ga4_sample(reference_data, tmp_path):
+    staged = Staged(reference_data, cache=tmp_path, type="ga4", path="ga4")
+    counts = "select count(*), count(distinct visitor_id), count(distinct visit_id) from events"
+    assert staged.rows(counts) == [(24_219, 19_210, 20_705)]
+    orders = "select count(*), count(distinct visitor_id), sum(value) from {} where event_name = 'purchase'"
+    assert staged.rows(orders.format("events")) == [(624, 599, 41_529)]
+    assert staged.rows(orders.format(DISTINCT)) == [(618, 599, 41_233)]
+
+
+def test_a_ga4_parameter_is_found_in_any_slot(tmp_path):
+    events = [
+        ga4_event(session_engaged={"string_value": "1"}),
+        ga4_event(a={}, session_engaged={"int_value": "1"}),
+    ]
+    write_json_lines(tmp_path / "events_20250302.json", events)
+    staged = Staged(tmp_path, type="ga4", path=".", columns={"engaged": "event_params.session_engaged"})
+    assert staged.rows("select engaged, event_at from events") == [(1, TEN), (1, TEN)]
+
+
+def test_a_finished_ga4_day_replaces_its_intraday_table(tmp_path):
+    for table in (
+        "events_20250302",
+        "events_intraday_20250302",
+        "events_intraday_20250303",
+        "users_20250302",
+    ):
+        write_json_lines(tmp_path / f"{table}.json", [ga4_event(table)])
+    staged = Staged(tmp_path, type="ga4", path=".")
+    assert staged.column("visitor_id") == ["events_20250302", "events_intraday_20250303"]
+    assert staged.left_out() == {"intraday table of a finished day": 1}
+
+
+def test_a_file_that_is_not_ga4_is_refused(tmp_path):
+    write_json_lines(tmp_path / "e.json", [ga4_event(), {"name": "x"}])
+    with pytest.raises(InputError, match=r"e\.json, record 2, column 'event_timestamp'"):
+        Staged(tmp_path, type="ga4", path=".")
+
+
+def test_the_snowplow_sample(reference_data, tmp_path):
+    staged = Staged(reference_data, cache=tmp_path, type="snowplow", path="snowplow", identities=False)
+    counts = (
+        "count(*), count_if(event_name = 'page_view'), count(distinct visitor_id), count(distinct visit_id)"
+    )
+    assert staged.rows(f"select {counts} from events") == [(160, 50, 42, 46)]
+    assert staged.rows(f"select {counts} from {DISTINCT}") == [(157, 49, 42, 46)]
+
+
+def entity(schema, **data):
+    return {"schema": f"iglu:{schema}/jsonschema/1-0-2", "data": data}
+
+
+def test_snowplow_gives_the_same_from_the_stream_and_from_the_warehouse(tmp_path):
+    shop = "com.snowplowanalytics.snowplow.ecommerce"
+    tests = [
+        entity("com.acme/ab_test", test=name, arm=arm) for name, arm in (("banner", "A"), ("price", "B"))
+    ]
+    action = entity(f"{shop}/snowplow_ecommerce_action", type="transaction")
+    order = entity(f"{shop}/transaction", transaction_id="t1", revenue=30)
+    base = {
+        "domain_userid": "d1",
+        "derived_tstamp": "2025-03-02 10:00:00.000",
+        "collector_tstamp": "2025-03-03",
+    }
+    view = base | {"event_id": "e1", "event_name": "page_view", "page_urlpath": '/"a\\'}
+    buy = base | {"event_id": "e2", "event_name": "snowplow_ecommerce_action", "user_id": "u1"}
+    play = base | {"event_id": "e3", "event_name": "event", "se_action": "play", "se_value": "2"}
+    stream = [
+        view | {"contexts": json.dumps({"data": [entity("com.acme/ab_test_two", arm="X"), *tests]})},
+        buy | {"unstruct_event": json.dumps({"data": action}), "contexts": json.dumps({"data": [order]})},
+        play,
+    ]
+    lines = "".join("\t".join(row.get(name, "") for name in ENRICHED_FIELDS) + "\n" for row in stream)
+    (tmp_path / "part-1.gz").write_bytes(gzip.compress(lines.encode()))
+    shop = shop.replace(".", "_")
+    warehouse = [
+        view | {"contexts_com_acme_ab_test_1_0_2": [test["data"] for test in tests]},
+        buy
+        | {f"unstruct_event_{shop}_snowplow_ecommerce_action_1": action["data"]}
+        | {f"contexts_{shop}_transaction_1": [order["data"]]},
+        play,
+    ]
+    write_json_lines(tmp_path / "events.jsonl", warehouse)
+    exposure = {
+        "column": "contexts_com_acme_ab_test_1.arm",
+        "experiment_column": "contexts_com_acme_ab_test_1.test",
+    }
+    for path in ("part-1.gz", "events.jsonl"):
+        staged = Staged(tmp_path, timezone="Asia/Tokyo", type="snowplow", path=path, exposure=exposure)
+        assert staged.rows("select event_name, value, event_id, event_at from events") == [
+            ("page_view", None, "e1", TEN),
+            ("purchase", 30, "order:t1", TEN),
+            ("play", 2, "e3", TEN),
+        ]
+        assert staged.rows("select experiment, variant from exposures order by all") == [
+            ("banner", "A"),
+            ("price", "B"),
+        ]
+        assert staged.rows("from identities") == [("d1", "u1")]
+
+
+def test_the_segment_sample(reference_data, tmp_path):
+    staged = Staged(reference_data, cache=tmp_path, type="segment", path="segment")
+    assert staged.rows("select event_name, page from events") == [("page_view", "/product")]
+    assert staged.rows("from identities") == [("507f191e810c19729de860ea", "97980cfea0067")]
+
+
+def test_segment_reads_an_event_from_its_own_table_and_not_from_tracks(tmp_path):
+    common = "id,anonymous_id,user_id,timestamp"
+    at = "2025-03-02 10:00:00"
+    (tmp_path / "order_completed").mkdir()
+    files = {
+        "tracks.csv": f"{common},event\nm1,a1,,{at},experiment_viewed\n"
+        f"m2,,u1,{at},order_completed\nm3,a1,,{at},rated",
+        "experiment_viewed_20250302.csv": f"{common},experiment_id,variation_id,variation_name\n"
+        f"m1,a1,,{at},x1,2,B",
+        "order_completed/part-0.csv": f"{common},event,revenue,total\nm2,,u1,{at},order_completed,25,31",
+        "identifies.csv": f"{common}\nm4,a1,u1,{at}",
+        "users.csv": "id,email\nu1,someone@example.com",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    staged = Staged(tmp_path, type="segment", path=".")
+    assert staged.rows("select event_name, visitor_id, value from events order by all") == [
+        ("experiment_viewed", "a1", None),
+        ("identify", "a1", None),
+        ("purchase", "u1", 25),
+        ("rated", "a1", None),
+    ]
+    assert staged.left_out() == {"read from the event's own table": 2}
+    assert staged.rows("select experiment, variant, visitor_id, exposed_at from exposures") == [
+        ("x1", "B", "a1", TEN)
+    ]
+    assert staged.rows("from identities") == [("a1", "u1")]
