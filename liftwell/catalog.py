@@ -1,12 +1,18 @@
-"""The published tables: every model in a results/ folder, as the YAML file beside it describes it."""
+"""The published tables, as their YAML files describe them to dbt.
 
-from dataclasses import dataclass
+Every model in a results/ folder is published. dbt docs, database comments and docs/tables.md share this source.
+"""
+
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from liftwell.package import PACKAGE_ROOT
+
+MODELS = PACKAGE_ROOT / "models"
 
 
 @dataclass(frozen=True)
@@ -15,6 +21,15 @@ class Column:
     data_type: str
     description: str
 
+    @property
+    def is_list(self) -> bool:
+        """Few BI tools read lists, so they are published as JSON text."""
+        return self.data_type.endswith("[]")
+
+    @property
+    def published_type(self) -> str:
+        return "varchar" if self.is_list else self.data_type
+
 
 @dataclass(frozen=True)
 class Table:
@@ -22,23 +37,50 @@ class Table:
     description: str
     columns: tuple[Column, ...]
 
+    def stamped(self) -> "Table":
+        """Return the table as it is published."""
+        return replace(self, columns=self.columns + STAMP)
+
+
+STAMP = (
+    Column("build_id", "varchar", "The build that published the row: dbt's invocation id."),
+    Column("as_of", "timestamp", "How far that build's data is complete, in UTC."),
+)
+
 
 @cache
 def table_files() -> dict[str, Path]:
-    """Return each published table's YAML file, relative to models/."""
-    models = PACKAGE_ROOT / "models"
-    files = sorted(models.glob("**/results/*.sql"), key=lambda path: path.stem)
-    return {path.stem: path.relative_to(models).with_suffix(".yml") for path in files}
+    """Return each result model's SQL file, relative to models/."""
+    files = sorted(MODELS.glob("**/results/*.sql"), key=lambda path: path.stem)
+    return {path.stem: path.relative_to(MODELS) for path in files}
 
 
 @cache
-def published_tables() -> dict[str, Table]:
-    return {name: _read_table(PACKAGE_ROOT / "models" / path) for name, path in table_files().items()}
+def result_tables() -> dict[str, Table]:
+    models = {
+        model["name"]: model for path in MODELS.glob("**/results/*.yml") for model in _read(path)["models"]
+    }
+    return {name: _table(models[name]) for name in table_files()}
 
 
-def _read_table(path: Path) -> Table:
-    [model] = yaml.load(path.read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))["models"]
+@cache
+def history_table() -> Table:
+    """The one table that the publisher makes itself."""
+    return _table(_read(MODELS / "publishing" / "verdict_history.yml")["sources"][0]["tables"][0])
+
+
+@cache
+def visitor_tables() -> dict[str, Table]:
+    """These hold ids, and are published only with `publish_visitors: true`."""
+    return {model["name"]: _table(model) for model in _read(MODELS / "visitors" / "visitors.yml")["models"]}
+
+
+def _read(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+def _table(node: dict[str, Any]) -> Table:
     columns = [
-        Column(each["name"], each["data_type"], each["description"].strip()) for each in model["columns"]
+        Column(each["name"], each["data_type"], each["description"].strip()) for each in node["columns"]
     ]
-    return Table(model["name"], model["description"].strip(), tuple(columns))
+    return Table(node["name"], node["description"].strip(), tuple(columns))

@@ -7,7 +7,7 @@ import pyarrow as pa
 from dbt_common.invocation import get_invocation_id
 from filelock import FileLock
 
-from liftwell.catalog import published_tables
+from liftwell.catalog import result_tables
 from liftwell.publishing.generations import new_generation
 from liftwell.sql import identifier, literal
 from liftwell.workspace import Workspace
@@ -33,7 +33,7 @@ def _queries(workspace: Workspace, tables: list[dict[str, Any]]) -> dict[str, st
     as_of = literal(str(tables[0]["as_of"])) if tables[0]["as_of"] else "null"
     stamp = f"{literal(tables[0]['build_id'])} as build_id, cast({as_of} as timestamp) as as_of"
     sources = {}
-    for name, table in published_tables().items():
+    for name, table in result_tables().items():
         nulls = (f"cast(null as {column.data_type}) as {identifier(column.name)}" for column in table.columns)
         sources[name] = f"(select {', '.join(nulls)} where false)"
     for row in tables:
