@@ -27,6 +27,7 @@ def past_arms(
     """One row per finished experiment, metric and variant, by metric and then in order of `known_on`.
 
     `known_on` is the last day of data behind the row. `left_out` says why a prior must not use it.
+    `history` has the feed's columns and `_ended_on`, the local date of `ended_at`.
     """
     parts = [_from_workspace(results, metrics, facts, health)]
     if history is not None:
@@ -64,7 +65,7 @@ def _from_history(history: pa.Table) -> pa.Table:
     is_rate = ~np.isnan(conversions)
     mean = np.where(is_rate, conversions / visitors, floats(history, "mean"))
     variance = np.where(is_rate, mean * (1 - mean), floats(history, "variance")) / visitors
-    ended_on = dates(history, "ended_on")
+    ended_on = dates(history, "_ended_on")
     is_usable = (visitors > 0) & np.isfinite(mean) & (variance >= 0) & ~np.isnat(ended_on)
     is_usable &= np.bincount(arm)[arm] == 1
 
