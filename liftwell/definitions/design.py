@@ -1,10 +1,9 @@
 """The `design` block of a multivariate experiment."""
 
-from datetime import date
-
 from pydantic import Field, field_validator
 
 from liftwell.definitions.base import Definition
+from liftwell.definitions.values import Day
 
 MOST_LEVELS = 300
 
@@ -13,7 +12,7 @@ class Design(Definition):
     """The space that `liftwell design` chooses cells from."""
 
     levels: dict[str, list[str]] = Field(min_length=1)
-    rounds: list[date] = Field(default_factory=list)
+    rounds: list[Day] = Field(default_factory=list)
     """The first day of the second round, the third, and so on."""
 
     @field_validator("levels")
@@ -28,7 +27,7 @@ class Design(Definition):
 
     @field_validator("rounds")
     @classmethod
-    def _rising_dates(cls, rounds: list[date]) -> list[date]:
+    def _rising_dates(cls, rounds: list[Day]) -> list[Day]:
         if rounds != sorted(set(rounds)):
             raise ValueError("each round must start after the one before")
         return rounds

@@ -1,6 +1,7 @@
 """Choosing which cells to test: a fraction that estimates every effect, then rounds that close in."""
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from stats_py.arrays import Floats, Ints
 from stats_py.multivariate.model import FactorModel
@@ -54,36 +55,41 @@ def _information(matrix: Floats) -> Floats:
 
 
 def _exchange(space: Space, cells: Ints) -> Ints:
-    # Every single change of level: its factor, its level, and the columns it overwrites, with what.
-    changes = [(term[0], level) for term in space.terms for level in range(space.level_counts[term[0]])]
-    overwritten, values = np.zeros((2, len(changes), space.parameter_count))
-    for change, (factor, level) in enumerate(changes):
-        columns = space.terms[(factor,)]
-        overwritten[change, columns], values[change, columns] = 1, space.coding((factor,))[level]
+    """Improve a design one level at a time.
 
-    matrix = space.matrix(cells)
+    A row of X is a sum of parts: the intercept, and one part for each factor's level. `products` holds
+    every pair of parts multiplied through the inverse of X'X, which prices all changes of a cell at once.
+    """
+    counts = np.array(space.level_counts)
+    first_part = 1 + np.cumsum(counts) - counts
+    parts = block_diag(1, *(space.coding(term) for term in space.terms))
+    new, factor = np.arange(1, len(parts)), np.repeat(np.arange(len(counts)), counts)
+
+    chosen = cells + first_part
     for _ in range(_MOST_SWEEPS):
-        before = cells.copy()
-        inverse = np.linalg.inv(_information(matrix)).astype(float)
-        for cell, row in zip(cells, matrix, strict=True):
+        before = chosen.copy()
+        products = parts @ np.linalg.solve(_information(space.matrix(chosen - first_part)), parts.T)
+        for cell in chosen:
             while True:
-                options = row * (1 - overwritten) + values
-                scaled = options @ inverse
-                growth = (1 + (scaled * options).sum(axis=1)) * (1 - row @ inverse @ row) + (
-                    scaled @ row
-                ) ** 2
+                with_row, leverage = _with_row(products, cell)
+                old, own = cell[factor], products.diagonal()
+                shift = with_row[new] - with_row[old]
+                new_leverage = leverage + 2 * shift + own[new] - 2 * products[new, old] + own[old]
+                growth = (1 + new_leverage) * (1 - leverage) + (leverage + shift) ** 2
                 change = growth.argmax()
-                if growth[change] < 1 + 1e-6 or (matrix == options[change]).all(axis=1).any():
+                changed = np.where(np.arange(len(cell)) == factor[change], new[change], cell)
+                if growth[change] < 1 + 1e-6 or (chosen == changed).all(axis=1).any():
                     break
-                inverse = _with_row(_with_row(inverse, options[change], sign=1), row, sign=-1)
-                factor, level = changes[change]
-                cell[factor], row[:] = level, options[change]
-        if (cells == before).all():
+                for row, sign in ((changed, 1), (cell, -1)):  # Sherman and Morrison's update.
+                    with_row, leverage = _with_row(products, row)
+                    products -= np.outer(with_row, with_row * sign / (1 + sign * leverage))
+                cell[:] = changed
+        if (chosen == before).all():
             break
-    return cells
+    return chosen - first_part
 
 
-def _with_row(inverse: Floats, row: Floats, sign: int) -> Floats:
-    """Update the inverse of X'X for a row added or removed (Sherman and Morrison)."""
-    scaled = inverse @ row
-    return inverse - sign * np.outer(scaled, scaled) / (1 + sign * row @ scaled)
+def _with_row(products: Floats, cell: Ints) -> tuple[Floats, float]:
+    """Return the product of a cell's row with every part, and with itself."""
+    with_row = products[0] + products[cell].sum(axis=0)
+    return with_row, with_row[0] + with_row[cell].sum()

@@ -11,6 +11,7 @@ from stats_py.missing import only
 from stats_py.multivariate.space import Space, Term
 
 FEWEST_NONZERO = 30
+_MOST_PARAMETERS = 500
 _NEGLIGIBLE = 1e-7
 
 
@@ -97,7 +98,8 @@ def fit_factor_model(level_counts: tuple[int, ...], observed: Observations) -> F
     """Fit main effects and a shift for each round, with two-way interactions if all can be estimated."""
     additive = Space(level_counts)
     interacting = replace(additive, has_interactions=True)
-    if additive.parameter_count < interacting.parameter_count <= len(np.unique(observed.cells, axis=0)):
+    most_parameters = min(len(np.unique(observed.cells, axis=0)), _MOST_PARAMETERS)
+    if additive.parameter_count < interacting.parameter_count <= most_parameters:
         model = _fit(interacting, observed)
         if model.is_identified:
             return model
