@@ -15,10 +15,10 @@ def thompson_weights(prob_best: Floats, is_active: Flags, floor: Floats, group: 
     return floor * even + (1 - floor) * divide(chance, group_total(chance, group))
 
 
-def regret_avoided(visitors: Floats, shortfall: Floats, group: Ints) -> Floats:
+def regret_avoided(visitors: Floats, shortfall: Floats, is_planned: Flags, group: Ints) -> Floats:
     """Return what each arm would have lost on the further visitors that an even split sends it.
 
     `shortfall` is how far its mean is from the best arm's.
     """
-    even = group_total(visitors, group) / group_total(visitors >= 0, group)
+    even = group_total(visitors, group) * divide(is_planned, group_total(is_planned, group))
     return (even - visitors) * shortfall

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from liftwell.definitions.base import Definition
+from liftwell.definitions.values import Share
 
 
 class Bandit(Definition):
@@ -10,7 +11,7 @@ class Bandit(Definition):
 
     metric: str | None = None
     """What to optimise; the first primary metric by default."""
-    floor: float = Field(0.1, gt=0, le=1)
+    floor: Share = Field(0.1, gt=0, le=1)
     """The share of traffic that stays evenly spread over the variants."""
     segment: str | None = None
     """One of the experiment's segments, to run a separate bandit for each of its values."""

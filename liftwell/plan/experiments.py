@@ -5,6 +5,7 @@ import json
 from datetime import datetime
 from typing import Any
 
+from liftwell.bandits.schedule import weight_changes
 from liftwell.definitions.experiment import NETWORK, Experiment, column_name, dimension_columns
 from liftwell.definitions.metric import Metric
 from liftwell.definitions.values import to_utc
@@ -91,6 +92,8 @@ def _weights(name: str, experiment: Experiment, workspace: Workspace) -> list[Ro
 def _weight_changes(
     name: str, experiment: Experiment, workspace: Workspace
 ) -> dict[datetime, dict[str | None, Weights]]:
+    if experiment.bandit:
+        return weight_changes(workspace, name)
     start, timezone = workspace.utc(experiment.start), workspace.settings.timezone
     changes: dict[datetime, dict[str | None, Weights]] = {start: {None: experiment.variants}}
     for step in experiment.ramp:
