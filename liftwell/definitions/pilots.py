@@ -1,12 +1,11 @@
 """A store pilot, read from pilots/NAME.yml."""
 
-from collections import Counter
-from datetime import date
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from liftwell.definitions.base import Definition
+from liftwell.definitions.values import Day, Names, Share
 
 MAX_PILOT_DAYS = 731
 
@@ -24,22 +23,17 @@ Method = Literal[
 class Pilot(Definition):
     """Which stores get the change, when, and what it is judged on."""
 
-    start: date
-    end: date
-    stores: tuple[str, ...] = Field(min_length=1, max_length=2_000)
+    start: Day
+    end: Day
+    stores: Names = Field(min_length=1, max_length=2_000)
     primary: str = "turnover"
     # None: nobody recorded how the stores were chosen. Empty: at random from the whole chain.
-    selection: tuple[str, ...] | None = None
+    selection: Names | None = None
     category: str | None = None
     method: Method | None = None
-    effect: float | None = Field(default=None, gt=0, lt=1)
-    alpha: float = Field(default=0.05, ge=0.01, le=0.2)
+    effect: Share | None = Field(default=None, gt=0, lt=1)
+    alpha: Share = Field(default=0.05, ge=0.01, le=0.2)
     history_days: int | None = Field(default=None, ge=56, le=731)
-
-    @field_validator("stores", "selection", mode="before")
-    @classmethod
-    def _one_name_is_a_list(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str) else given
 
     @field_validator("selection")
     @classmethod
@@ -48,9 +42,7 @@ class Pilot(Definition):
 
     @field_validator("stores")
     @classmethod
-    def _each_store_once(cls, stores: tuple[str, ...]) -> tuple[str, ...]:
-        if repeated := [store for store, count in Counter(stores).items() if count > 1]:
-            raise ValueError(f"the store '{repeated[0]}' is listed twice")
+    def _order_means_nothing(cls, stores: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted(stores))
 
     @model_validator(mode="after")

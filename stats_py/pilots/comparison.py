@@ -1,6 +1,6 @@
 """One metric at one launch: actual against counterfactual, for the pilot or any group of donors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,12 @@ class Outcome:
 
     def of_stores(self, columns: Ints | Flags) -> Self:
         return type(self)(self.actual[..., columns], self.predicted[..., columns], self.periods[..., columns])
+
+    def selling_only(self, stores: Flags) -> Self:
+        """Return the outcome in which only the marked groups x stores have any of the first series."""
+        actual = self.actual.copy()
+        actual[0] *= stores
+        return replace(self, actual=actual)
 
     def levels(self) -> tuple[float, float]:
         """Return the first group's actual and predicted value per store and period, or the ratio's value."""

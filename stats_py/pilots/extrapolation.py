@@ -1,7 +1,7 @@
 """What the pilot's lift would be worth over the whole chain, in a period as long as the pilot."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from stats_py.arrays import Floats, Ints
 from stats_py.missing import divide
 from stats_py.pilots.comparison import Comparison, Outcome
 from stats_py.pilots.panel import CannotJudge, Metric
-from stats_py.pilots.placebos import placebo_test
-from stats_py.pilots.results import Result, draw_placebos, pilot_gaps
+from stats_py.pilots.results import Placebos, Result
 from stats_py.pilots.trial import SIZE_BINS, Trial
 
 MIN_STORES_PER_BIN = 2
@@ -65,18 +64,20 @@ def extrapolate(trial: Trial, metric: Metric, comparison: Comparison, result: Re
         if not len(covered):
             return replace(part(estimator, counts[bins].sum(), np.nan), reason="no_pilot_support")
         row = part(estimator, counts[covered].sum(), baselines[covered].sum())
-        ratio = float(_stratified_ratios(outcome, pilot_bins, covered, baselines)[0])
-        with suppress(CannotJudge):
-            if placebos is not None:
-                ratios = _stratified_ratios(placebos, pilot_bins, covered, baselines)
-                test = placebo_test(ratio, ratios, trial.design.alpha)
-                return _scaled(row, ratio - 1, test.lift_low, test.lift_high)
-        return replace(_scaled(row, ratio - 1, np.nan, np.nan), reason="too_few_placebos")
+        ratios = partial(_stratified_ratios, pilot_bins, covered, baselines)
+        ratio = float(ratios(outcome)[0])
+        try:
+            placebos, of_placebos = placebos_by_size()
+            test = placebos.test(ratio, of_placebos, ratios)
+        except CannotJudge as obstacle:
+            return replace(_scaled(row, ratio - 1, np.nan, np.nan), reason=obstacle.reason)
+        return _scaled(row, ratio - 1, test.lift_low, test.lift_high)
 
-    placebos = None
-    with suppress(CannotJudge):
-        groups = draw_placebos(trial, comparison, by_size=True)
-        placebos = comparison.outcome(result.method, groups, pilot_gaps(trial, comparison))
+    @cache
+    def placebos_by_size() -> tuple[Placebos, Outcome]:
+        placebos = Placebos(trial, comparison, by_size=True)
+        return placebos, placebos.outcome(result.method)
+
     lifts = (result.lift, result.lift_low, result.lift_high)
     discounted = part("overlap_discounted", counts.sum(), overlap(trading_bins, chain_bins) * chain)
     return [
@@ -87,7 +88,7 @@ def extrapolate(trial: Trial, metric: Metric, comparison: Comparison, result: Re
     ]
 
 
-def _stratified_ratios(outcome: Outcome, pilot_bins: Ints, covered: Ints, baselines: Floats) -> Floats:
+def _stratified_ratios(pilot_bins: Ints, covered: Ints, baselines: Floats, outcome: Outcome) -> Floats:
     by_bin = np.array([outcome.of_stores(pilot_bins == size).ratios() for size in covered])
     return divide(baselines[covered] @ by_bin, baselines[covered].sum())
 

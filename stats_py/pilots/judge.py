@@ -40,7 +40,7 @@ def judge(
         lower_is_better = panel.metric(design.primary).lower_is_better
         trial = Trial(panel, design)
     except CannotJudge as obstacle:
-        return not_judged(design, obstacle)
+        return not_judged(design.primary, design.method, obstacle)
     default = (validation and validation.method) or design.method or "ridge"
     if len(trial.methods()) == 1 and validation is None:
         [default] = trial.methods()
@@ -80,11 +80,9 @@ def judge(
     return found
 
 
-def not_judged(design: Design, obstacle: CannotJudge) -> Judgement:
+def not_judged(primary: str, method: str | None, obstacle: CannotJudge) -> Judgement:
     """Return the one row of a pilot about which nothing can be said."""
-    row = Result(
-        design.primary, design.method or "ridge", True, True, verdict="withheld", reason=obstacle.reason
-    )
+    row = Result(primary, method or "ridge", True, True, verdict="withheld", reason=obstacle.reason)
     return Judgement(results=[row], health=[check(obstacle.reason, str(obstacle))])
 
 

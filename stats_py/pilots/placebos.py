@@ -14,20 +14,20 @@ MAX_ENUMERATED = 5_000
 
 
 class Strata(NamedTuple):
-    """The stratum of each pilot store and of each donor."""
+    """The stratum of each pilot store, and of each store in the pool that groups are drawn from."""
 
     pilot: Ints
-    donors: Ints
+    pool: Ints
 
     def _cells(self) -> list[tuple[Ints, Ints]]:
         return [
-            (np.flatnonzero(self.pilot == stratum), np.flatnonzero(self.donors == stratum))
+            (np.flatnonzero(self.pilot == stratum), np.flatnonzero(self.pool == stratum))
             for stratum in np.unique(self.pilot)
         ]
 
     def distinct_groups(self) -> int:
         """Count the possible placebos: none if they would be much the same stores over and over."""
-        cells = [(len(places), len(donors)) for places, donors in self._cells()]
+        cells = [(len(places), len(pool)) for places, pool in self._cells()]
         if any(needed > held for needed, held in cells):
             return 0
         shared_between_two = sum(needed**2 / held for needed, held in cells)
@@ -36,7 +36,7 @@ class Strata(NamedTuple):
         return math.prod(math.comb(held, needed) for needed, held in cells)
 
     def draw(self, count: int, rng: np.random.Generator) -> Ints:
-        """Draw groups of donors, each store from the stratum of the pilot store in the same column.
+        """Draw groups from the pool, each store from the stratum of the pilot store in the same column.
 
         Where there are fewer than `count` distinct groups, each is returned once.
         """
@@ -46,11 +46,11 @@ class Strata(NamedTuple):
                 "too_few_placebos", "Too few other stores are like the pilot's to form placebos."
             )
         if distinct <= MAX_ENUMERATED:
-            choices = (itertools.combinations(donors, len(places)) for places, donors in cells)
+            choices = (itertools.combinations(pool, len(places)) for places, pool in cells)
             every = np.array([sum(parts, ()) for parts in itertools.product(*choices)])
             drawn = rng.permutation(every)[:count]
         else:
-            drawn = np.hstack([_samples(donors, len(places), count, rng) for places, donors in cells])
+            drawn = np.hstack([_samples(pool, len(places), count, rng) for places, pool in cells])
         return drawn[:, np.argsort(np.concatenate([places for places, _ in cells]))]
 
 
@@ -82,14 +82,30 @@ class PlaceboTest(NamedTuple):
     placebos: int
 
 
-def placebo_test(ratio: float, placebo_ratios: Floats, alpha: float) -> PlaceboTest:
-    """Test actual / predicted against the placebos'. The interval excludes 0 exactly when p <= alpha."""
-    sizes = np.sort(np.abs(log_error(placebo_ratios[~np.isnan(placebo_ratios)])))
-    rank = math.floor(alpha * (len(sizes) + 1) + 1e-9)
-    if len(sizes) < MIN_PLACEBOS or rank < 1:
-        raise CannotJudge("too_few_placebos", f"{len(sizes)} placebos cannot give a p-value of {alpha}.")
-    if sizes[-1] < 1e-9:
+def placebo_test(ratio: float, placebo_ratios: Floats, from_pilot: Floats, alpha: float) -> PlaceboTest:
+    """Test actual / predicted against the placebos'. The interval holds every lift that is not rejected.
+
+    `from_pilot` is the part of each placebo's ratio that pilot stores sold. Placebos must be free to include
+    them: otherwise one erratic store makes a false win whenever it is in the pilot, 11% of the time for 5
+    stores of 45. To test a lift, it is first taken out of those stores.
+    """
+    has_data = ~np.isnan(placebo_ratios)
+    ratios, from_pilot = placebo_ratios[has_data], np.maximum(from_pilot[has_data], 0)
+    rank = math.floor(alpha * (len(ratios) + 1) + 1e-9)
+    if len(ratios) < MIN_PLACEBOS or rank < 1:
+        raise CannotJudge("too_few_placebos", f"{len(ratios)} placebos cannot give a p-value of {alpha}.")
+    if np.abs(ratios[from_pilot == 0] - 1).max(initial=0) < 1e-9 and not from_pilot.all():
         raise CannotJudge("zero_variance", "Every placebo is predicted exactly.")
-    error = log_error(np.asarray(ratio))
-    low, high = np.expm1(error + np.array([-1, 1]) * sizes[-rank]) if ratio > 0 else (np.nan, np.nan)
-    return PlaceboTest(float(placebo_p_values(error, sizes)), float(low), float(high), len(sizes))
+    p_value = float(placebo_p_values(log_error(np.asarray(ratio)), log_error(ratios)))
+    if ratio <= 0:
+        return PlaceboTest(p_value, np.nan, np.nan, len(ratios))
+    # Under 1 + lift = u the pilot's ratio is ratio / u, and a placebo's rest + from_pilot / u. The placebo is
+    # the more extreme between the u at which the two are equal and the u at which they are reciprocal.
+    rest = np.maximum(ratios - from_pilot, 1e-12)
+    equal = np.maximum(ratio - from_pilot, 0) / rest
+    reciprocal = (ratio * rest + np.sqrt((ratio * rest) ** 2 + 4 * ratio * from_pilot)) / 2
+    low, high = (
+        np.sort(np.minimum(equal, reciprocal))[rank - 1],
+        np.sort(np.maximum(equal, reciprocal))[-rank],
+    )
+    return PlaceboTest(p_value, float(low - 1), float(high - 1), len(ratios))

@@ -39,14 +39,19 @@ def detectable_lift(error_sd: float, alpha: float, beta: float) -> Floats:
 
 
 def effect_error_table(
-    panel: Panel, design: Design, store_counts: Sequence[int], durations: Sequence[int], where: Constraints
+    panel: Panel,
+    design: Design,
+    store_counts: Sequence[int],
+    durations: Sequence[int],
+    where: Constraints,
+    error_rates: Sequence[float] = ERROR_RATES,
 ) -> list[Option]:
     """Measure the error of made-up pilots on history, for each count of stores and duration in weeks.
 
     `design` gives the start, metric, method and the stores that are taken; if it lists stores, the groups
     resemble them. Sizes that the chain or its history cannot support are left out.
     """
-    rates = list(itertools.product(sorted({*ERROR_RATES, design.alpha}), ERROR_RATES))
+    rates = list(itertools.product(error_rates, repeat=2))
     options = []
     for weeks in durations:
         trial = Trial(panel, replace(design, end=design.start + timedelta(weeks=weeks)))
@@ -96,8 +101,8 @@ def _error_sds(trial: Trial, store_counts: Sequence[int], where: Constraints) ->
                 if len(donors) - count < MIN_DONORS or allowed[donors].sum() < (1 + DONORS_PER_STORE) * count:
                     continue
                 anywhere_allowed = Strata(np.ones(count, dtype=np.int64), allowed[donors].astype(np.int64))
-                strata = past.placebo_strata(pilot, donors) if len(pilot) else anywhere_allowed
                 with suppress(CannotJudge):
+                    strata = past.placebo_strata(comparison, pilot) if len(pilot) else anywhere_allowed
                     groups = strata.draw(GROUPS_PER_DESIGN // len(launches), rng)
                     ratios = comparison.outcome(design.method or "time_weights", groups).ratios()
                     errors[count].extend(log_error(ratios[~np.isnan(ratios)]))

@@ -1,17 +1,17 @@
 """Each metric's lift under each method, and the one verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
 import numpy as np
 
-from stats_py.arrays import Flags, Ints
-from stats_py.pilots.comparison import Comparison
+from stats_py.arrays import Floats
+from stats_py.pilots.comparison import Comparison, Outcome
 from stats_py.pilots.methods import METHODS
 from stats_py.pilots.panel import CannotJudge, Metric
-from stats_py.pilots.placebos import placebo_count, placebo_test
+from stats_py.pilots.placebos import PlaceboTest, placebo_count, placebo_test
 from stats_py.pilots.trial import Trial
 
 STILL_RUNNING = ("not_started", "not_ended")
@@ -56,8 +56,8 @@ def measure(trial: Trial, metric: Metric, comparison: Comparison) -> Iterator[Re
     """Yield a row for every method. What cannot be computed stays NaN, with the reason."""
 
     @cache
-    def placebos() -> Ints:
-        return draw_placebos(trial, comparison)
+    def placebos() -> Placebos:
+        return Placebos(trial, comparison)
 
     usable = trial.methods()
     for method in METHODS:
@@ -66,8 +66,7 @@ def measure(trial: Trial, metric: Metric, comparison: Comparison) -> Iterator[Re
             if method not in usable:
                 raise _why_not_fitted(trial, comparison)
             row = _estimate(trial, comparison, row)
-            ratios = comparison.outcome(method, placebos(), pilot_gaps(trial, comparison)).ratios()
-            row = replace(row, **placebo_test(1 + row.lift, ratios, trial.design.alpha)._asdict())
+            row = replace(row, **placebos().test(1 + row.lift, placebos().outcome(method))._asdict())
             low, high = comparison.outcome(method, comparison.pilot_group).bootstrap(
                 trial.design.alpha, np.random.default_rng(0)
             )
@@ -76,16 +75,28 @@ def measure(trial: Trial, metric: Metric, comparison: Comparison) -> Iterator[Re
             yield replace(row, reason=obstacle.reason)
 
 
-def draw_placebos(trial: Trial, comparison: Comparison, *, by_size: bool = False) -> Ints:
-    strata = trial.placebo_strata(comparison.pilot, comparison.donors, by_size=by_size)
-    if trial.panel.periods < trial.panel.position(trial.design.end):
-        raise CannotJudge("not_ended", "There is one test, at the planned end.")
-    return strata.draw(placebo_count(trial.design.alpha), np.random.default_rng(1))
+class Placebos:
+    """Groups drawn like the pilot. They lose the days that its stores missed, to be just as noisy."""
 
+    def __init__(self, trial: Trial, comparison: Comparison, *, by_size: bool = False) -> None:
+        strata = trial.placebo_strata(comparison, comparison.pilot, by_size=by_size)
+        if trial.panel.periods < trial.panel.position(trial.design.end):
+            raise CannotJudge("not_ended", "There is one test, at the planned end.")
+        self._comparison, self._alpha = comparison, trial.design.alpha
+        groups = strata.draw(placebo_count(self._alpha) + 1, np.random.default_rng(1))
+        is_the_pilot = (groups >= len(comparison.donors)).all(axis=1)
+        self._groups = groups[~is_the_pilot][: placebo_count(self._alpha)]
+        self._gaps = (trial.usual & ~trial.is_open)[comparison.pilot, trial.history :]
 
-def pilot_gaps(trial: Trial, comparison: Comparison) -> Flags:
-    """Return the usual days that pilot stores missed. Placebos lose them too, to be just as noisy."""
-    return (trial.usual & ~trial.is_open)[comparison.pilot, trial.history :]
+    def outcome(self, method: str) -> Outcome:
+        return self._comparison.outcome(method, self._groups, self._gaps)
+
+    def test(
+        self, ratio: float, outcome: Outcome, ratios: Callable[[Outcome], Floats] = Outcome.ratios
+    ) -> PlaceboTest:
+        """Test the pilot's ratio against the same statistic of the placebos' outcome."""
+        from_pilot = outcome.selling_only(self._groups >= len(self._comparison.donors))
+        return placebo_test(ratio, ratios(outcome), ratios(from_pilot), self._alpha)
 
 
 def by_day(trial: Trial, metric: Metric, comparison: Comparison, default: str) -> Iterator[Day]:
@@ -123,5 +134,5 @@ def _estimate(trial: Trial, comparison: Comparison, row: Result) -> Result:
 
 def _why_not_fitted(trial: Trial, comparison: Comparison) -> CannotJudge:
     """Too little data raises its own reason. What is left is a pilot too large for a synthetic control."""
-    trial.placebo_strata(comparison.pilot, comparison.donors)
+    trial.placebo_strata(comparison, comparison.pilot)
     return CannotJudge("too_many_stores", "A synthetic control is for pilots of a few stores.")

@@ -4,9 +4,11 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
+import pyarrow as pa
 
 from stats_py.arrays import Floats
 from stats_py.pilots.panel import Design, Panel
+from stats_py.tables.columns import to_table
 
 REGIONS = np.array(["north", "south", "east", "west", "centre"])
 FORMATS = np.array(["convenience", "supermarket"])
@@ -49,6 +51,18 @@ def inject(panel: Panel, design: Design, **lifts: float) -> Panel:
     for name, lift in lifts.items():
         changed[name][panel.among(design.stores), during] *= 1 + lift
     return replace(panel, series={**panel.series, **changed})
+
+
+def as_feeds(panel: Panel) -> dict[str, pa.Table]:
+    """Return the panel as the rows of a store_sales feed and a stores feed."""
+    store, period = np.nonzero(~np.isnan(panel.series["turnover"]))
+    store_ids = pa.array(panel.store_ids)
+    sales = {name: values[store, period] for name, values in panel.series.items()}
+    dates = np.datetime64(panel.first_date) + period * panel.step_days
+    return {
+        "store_sales": to_table({"store_id": store_ids.take(store), "date": dates, **sales}),
+        "stores": to_table({"store_id": store_ids, **panel.attributes}),
+    }
 
 
 def _autoregressive(rng: np.random.Generator, rows: int, days: int, memory: float, sd: float) -> Floats:

@@ -1,8 +1,8 @@
 """Judgements as Arrow. One fit yields many tables and a dbt model returns one, so they travel nested."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
-from typing import Any, get_args, get_type_hints
+from typing import Any, NamedTuple, get_args, get_type_hints
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +14,17 @@ from stats_py.tables.columns import to_table
 ARROW_TYPES = {str: pa.string(), int: pa.int64(), bool: pa.bool_(), date: pa.date32()}
 
 
-def judgements_table(judged: Mapping[str, tuple[Judgement, Validation | None]]) -> pa.Table:
+class Judged(NamedTuple):
+    pilot: str
+    start_date: date
+    end_date: date
+    judgement: Judgement
+    validation: Validation | None
+
+
+def judgements_table(judged: Sequence[Judged]) -> pa.Table:
     """Return a row per pilot, with a list of structs for each result table."""
-    judgements = [judgement for judgement, _ in judged.values()]
-    validations = [validation for _, validation in judged.values()]
+    judgements, validations = [row.judgement for row in judged], [row.validation for row in judged]
     nested = {
         name: _lists([getattr(judgement, name) for judgement in judgements], get_args(rows)[0])
         for name, rows in get_type_hints(Judgement).items()
@@ -30,7 +37,9 @@ def judgements_table(judged: Mapping[str, tuple[Judgement, Validation | None]]) 
     checks = _lists([validation.checks if validation else () for validation in validations], MethodCheck)
     return to_table(
         {
-            "pilot": pa.array(judged, pa.string()),
+            "pilot": _column([row.pilot for row in judged], str),
+            "start_date": _column([row.start_date for row in judged], date),
+            "end_date": _column([row.end_date for row in judged], date),
             **nested,
             "validation": checks,
             **{f"validation_{name}": column for name, column in frozen.items()},

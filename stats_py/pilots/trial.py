@@ -87,8 +87,9 @@ class Trial:
             raise CannotJudge("non_positive_baseline", detail)
         return comparison
 
-    def placebo_strata(self, pilot: Ints, donors: Ints, *, by_size: bool = False) -> Strata:
-        """Return the strata that placebos are drawn in, or say why there can be no placebo test."""
+    def placebo_strata(self, comparison: Comparison, pilot: Ints, *, by_size: bool = False) -> Strata:
+        """Return the strata for drawing groups like `pilot` from all the compared stores, or say why not."""
+        donors = comparison.donors
         if self.history * self.panel.step_days < MIN_HISTORY_DAYS:
             raise CannotJudge(
                 "short_history", f"A test needs {MIN_HISTORY_DAYS} days of sales before the start."
@@ -100,10 +101,9 @@ class Trial:
             codes = self._stratum_codes(attributes)
             if by_size:
                 codes = codes * (SIZE_BINS + 1) + self.size_bins
-            strata = Strata(codes[pilot], codes[donors])
-            if strata.distinct_groups() >= MIN_PLACEBOS:
-                break
-        return strata
+            if Strata(codes[pilot], codes[donors]).distinct_groups() >= MIN_PLACEBOS:
+                return Strata(codes[pilot], codes[np.concatenate([donors, comparison.pilot])])
+        raise CannotJudge("too_few_placebos", "Too few other stores are like the pilot's to form placebos.")
 
     @cached_property
     def size_bins(self) -> Ints:

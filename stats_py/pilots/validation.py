@@ -57,11 +57,20 @@ class Validation:
 
 
 class _Errors(NamedTuple):
-    """One method at one past launch. `placebos` is runs x placebos."""
+    """One method at one past launch: each run's log error, and its placebos as runs x placebos.
+
+    `shared` is the share of each placebo's sales that the run's own stores made.
+    """
 
     runs: Floats
-    placebos: Floats
+    placebo_ratios: Floats
+    shared: Floats
     group_p_value: float
+
+    def p_values(self, lift: float) -> Floats:
+        """Inject a lift. No counterfactual reads its own group's pilot period, so nothing is refitted."""
+        placebos = log_error(self.placebo_ratios * (1 + lift * self.shared))
+        return placebo_p_values(self.runs + np.log1p(lift), placebos)
 
 
 class _StoreDays(NamedTuple):
@@ -84,7 +93,7 @@ def validate(trial: Trial, runs: int = RUNS) -> Validation:
         past = Trial(trial.panel, design, launch)
         try:
             comparison = past.compare(metric)
-            strata = past.placebo_strata(pilot, comparison.donors)
+            strata = past.placebo_strata(comparison, pilot)
             groups = strata.draw((runs - done) // remaining, rng)
             placebos = strata.draw(
                 max(placebo_count(design.alpha), MIN_PLACEBOS_IN_ALL // len(launches)), rng
@@ -121,15 +130,22 @@ def exact_interval(successes: int, trials: int) -> tuple[float, float]:
 
 
 def _errors(comparison: Comparison, method: str, groups: Ints, placebos: Ints) -> _Errors:
-    of_runs, of_placebos = (
-        log_error(comparison.outcome(method, each).ratios()) for each in (groups, placebos)
-    )
+    of_placebos = comparison.outcome(method, placebos)
+    ratios, stores = of_placebos.ratios(), len(comparison.donors) + len(comparison.pilot)
     group_p_value = np.nan
     if len(comparison.pilot) >= 0.8 * groups.shape[1]:
-        of_group = log_error(comparison.outcome(method, comparison.pilot_group).ratios())
-        group_p_value = placebo_p_values(of_group, of_placebos)[0]
-    is_itself = (groups[:, None, :] == placebos[None, :, :]).all(axis=2)
-    return _Errors(of_runs, np.where(is_itself, np.nan, of_placebos), group_p_value)
+        others = ratios[(placebos < len(comparison.donors)).any(axis=1)]
+        of_group = comparison.outcome(method, comparison.pilot_group).ratios()
+        group_p_value = placebo_p_values(log_error(of_group), log_error(others))[0]
+
+    in_run, shares = np.zeros((len(groups), stores)), np.zeros((len(placebos), stores))
+    np.put_along_axis(in_run, groups, 1.0, axis=1)
+    sold = of_placebos.actual[0]
+    np.put_along_axis(shares, placebos, np.nan_to_num(divide(sold, sold.sum(axis=1, keepdims=True))), axis=1)
+    shared = in_run @ shares.T
+    is_itself = np.isclose(shared, 1)
+    of_runs = log_error(comparison.outcome(method, groups).ratios())
+    return _Errors(of_runs, np.where(is_itself, np.nan, ratios), shared, group_p_value)
 
 
 def _joined(errors: list[_Errors]) -> Floats:
@@ -141,14 +157,11 @@ def _root_mean_square(errors: Floats) -> float:
 
 
 def _check_placebo_test(method: str, errors: list[_Errors], lift: float, alpha: float) -> MethodCheck:
-    def p_values(shift: float) -> Floats:
-        return np.concatenate([placebo_p_values(launch.runs + shift, launch.placebos) for launch in errors])
-
-    # No counterfactual reads its own group's pilot period, so a lift in it just shifts the log error.
-    runs, shift = _joined(errors), float(np.log1p(lift))
-    found = (p_values(shift) <= alpha) & (runs + shift > 0)
+    runs = _joined(errors)
+    found = (np.concatenate([launch.p_values(lift) for launch in errors]) <= alpha) & (runs > -np.log1p(lift))
+    p_values = np.concatenate([launch.p_values(0.0) for launch in errors])
     of_group = np.array([launch.group_p_value for launch in errors])
-    return _check(method, p_values(0.0), found, of_group[~np.isnan(of_group)], alpha, runs)
+    return _check(method, p_values, found, of_group[~np.isnan(of_group)], alpha, runs)
 
 
 def _check(

@@ -7,7 +7,7 @@ import pytest
 from stats_py.pilots.judge import judge
 from stats_py.pilots.panel import Panel
 from stats_py.pilots.simulate import inject, simulate_chain
-from stats_py.pilots.tables import judgements_table
+from stats_py.pilots.tables import Judged, judgements_table
 from stats_py.pilots.trial import Trial
 from stats_py.pilots.validation import validate
 from tests.pilots.panels import design_at, result_of
@@ -150,7 +150,7 @@ NORTH = tuple(CHAIN.store_ids[CHAIN.attributes["region"] == "north"])
 def test_what_cannot_be_tested_has_a_reason_and_no_p_value(panel, changes, expected):
     found = judge(panel, replace(DESIGN, **changes))
     assert the_verdict(found) == expected
-    [rows] = judgements_table({"pilot": (found, None)})["results"].to_pylist()
+    [rows] = judgements_table([Judged("pilot", DESIGN.start, DESIGN.end, found, None)])["results"].to_pylist()
     assert [row["p_value"] for row in rows if row["verdict"]] == [None]
 
 

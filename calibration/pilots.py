@@ -1,0 +1,119 @@
+"""Store pilots on the simulated chain: 300 stores, 20 of them in a pilot of 28 days."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+import numpy as np
+
+from calibration import Measurement, check, rate
+from stats_py.pilots.panel import TURNOVER, Design, Panel
+from stats_py.pilots.placebos import PlaceboTest
+from stats_py.pilots.planning import effect_error_table
+from stats_py.pilots.results import Placebos
+from stats_py.pilots.simulate import inject, simulate_chain
+from stats_py.pilots.trial import Trial
+from stats_py.pilots.validation import STORE_DAY_TEST, validate
+
+PILOT_DAYS = 28
+REGRESSIONS = ("ridge", "time_weights")
+
+
+@check(quick=False)
+def counterfactual_error(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
+    methods, runs = (*REGRESSIONS, "nearest_dynamics", "nearest_forecast", "nearest_levels"), runs // 10
+    lifts = []
+    for _ in range(runs):
+        chain = simulate_chain(rng)
+        comparison = Trial(chain, _last_weeks(chain, chain.store_ids[:20])).compare_pilot(TURNOVER)
+        lifts.append(
+            [comparison.outcome(method, comparison.pilot_group).ratios()[0] - 1 for method in methods]
+        )
+    bias, variance = np.mean(lifts, axis=0), np.var(lifts, axis=0)
+    for position, method in enumerate(methods[:-1]):
+        ratio, is_held = variance[position] / variance[-1], method in REGRESSIONS
+        limit, error = 0.5 if is_held else np.inf, 2 * ratio / runs**0.5
+        yield Measurement(
+            method, "variance over nearest_levels", ratio, runs, high=limit, style=".2f", error=error
+        )
+        if is_held:
+            error = (variance[position] / runs) ** 0.5
+            yield Measurement(method, "bias", bias[position], runs, -0.001, 0.001, ".2%", error)
+
+
+@check(quick=False)
+def placebo_tests(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
+    p_values = []
+    for _ in range(runs // 25):
+        chain = simulate_chain(rng)
+        anywhere = _last_weeks(chain, chain.store_ids[:20])
+        north = _last_weeks(chain, chain.store_ids[chain.attributes["region"] == "north"][:12])
+        tests = {
+            "ridge, random stores": _test(chain, anywhere, "ridge"),
+            "time_weights, random stores": _test(chain, anywhere, "time_weights"),
+            "synthetic_control, 2 stores": _test(
+                chain, _last_weeks(chain, chain.store_ids[:2]), "synthetic_control"
+            ),
+            "ridge, one region, recorded": _test(chain, replace(north, selection=("region",)), "ridge"),
+            "ridge, one region, not recorded": _test(chain, replace(north, selection=None), "ridge"),
+        }
+        p_values.append([test.p_value for test in tests.values()])
+    for setting, found in zip(tests, np.transpose(p_values), strict=True):
+        yield rate(setting, "false positives", found <= 0.05, 0.02, 0.08)
+
+
+@check(quick=False)
+def small_chain_with_an_erratic_store(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
+    hits = []
+    for _ in range(runs // 5):
+        chain = simulate_chain(rng, stores=40)
+        chain.series["turnover"][0, -PILOT_DAYS:] *= 1.5
+        hits.append(
+            _test(chain, _last_weeks(chain, rng.choice(chain.store_ids, 5, replace=False)), "ridge").p_value
+            <= 0.05
+        )
+    yield rate("ridge, 5 of 40 stores", "false positives", hits, 0.03, 0.07)
+
+
+@check(quick=False)
+def planned_power(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
+    found, covered = [], []
+    for _ in range(runs // 250):
+        chain = simulate_chain(rng, days=224)
+        table = effect_error_table(chain, _last_weeks(chain, []), [20], [4], {})
+        [lift] = [row.detectable_lift for row in table if (row.alpha, row.beta) == (0.05, 0.2)]
+        for stores in chain.store_ids[:200].reshape(10, 20):
+            design = _last_weeks(chain, stores)
+            test = _test(inject(chain, design, turnover=lift), design, "time_weights")
+            found.append(test.lift_low > 0)
+            covered.append(test.lift_low <= lift <= test.lift_high)
+    yield rate("the lift planned for 80% power", "power", found, 0.70, 0.88)
+    yield rate("the lift planned for 80% power", "coverage", covered, 0.92, 0.98)
+
+
+@check(quick=False)
+def validation_runs(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
+    chains = [simulate_chain(rng, days=224) for _ in range(runs // 500)]
+    checks = [
+        row
+        for chain in chains
+        for row in validate(Trial(chain, _last_weeks(chain, chain.store_ids[:20]))).checks
+    ]
+    for method, low, high in ("ridge", 0.02, 0.08), (STORE_DAY_TEST, 0.15, np.inf):
+        rows = [row for row in checks if row.method == method]
+        type_1_error = float(np.mean([row.type_1_error for row in rows]))
+        yield Measurement(method, "type I error", type_1_error, sum(row.runs for row in rows), low, high)
+
+
+def _last_weeks(chain: Panel, stores: Sequence[str] | np.ndarray) -> Design:
+    end = chain.date_of(chain.periods)
+    return Design(end - timedelta(days=PILOT_DAYS), end, tuple(stores), selection=())
+
+
+def _test(chain: Panel, design: Design, method: str) -> PlaceboTest:
+    trial = Trial(chain, design)
+    comparison = trial.compare_pilot(TURNOVER)
+    placebos = Placebos(trial, comparison)
+    return placebos.test(
+        comparison.outcome(method, comparison.pilot_group).ratios()[0], placebos.outcome(method)
+    )

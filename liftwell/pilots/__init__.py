@@ -1,0 +1,1 @@
+"""Store pilots in a workspace: reading the panel, and keeping each pilot's frozen method."""

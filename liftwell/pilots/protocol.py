@@ -1,0 +1,99 @@
+"""Taking a workspace's pilots from their definitions to their results."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, timedelta
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+
+from liftwell.definitions.base import suggest
+from liftwell.definitions.pilots import Pilot
+from liftwell.errors import InputError
+from liftwell.pilots.chain import Chain
+from liftwell.pilots.frozen import Frozen, freeze, read_frozen
+from liftwell.workspace import Workspace
+from stats_py.pilots.health import Check, check
+from stats_py.pilots.judge import judge, not_judged
+from stats_py.pilots.panel import CannotJudge, Design, Panel
+from stats_py.pilots.tables import Judged, judgements_table
+from stats_py.pilots.trial import Trial
+from stats_py.pilots.validation import validate
+
+
+def open_chain(workspace: Workspace, *models: DuckDBPyRelation) -> Chain:
+    as_of, zone = workspace.as_of, ZoneInfo(workspace.settings.timezone)
+    days, categories, user_metrics, stores = models
+    return Chain(
+        days, categories, user_metrics, stores, as_of and as_of.replace(tzinfo=UTC).astimezone(zone).date()
+    )
+
+
+def judge_pilots(workspace: Workspace, chain: Chain) -> pa.Table:
+    """Return a row per pilot. One whose data is bad gets a reason, and the others are judged."""
+    return judgements_table([_judge(workspace, chain, name) for name in sorted(workspace.pilots)])
+
+
+def named_pilots(workspace: Workspace, name: str | None) -> list[str]:
+    """Return the one pilot that was asked for, or all of them."""
+    folder = workspace.root / "pilots"
+    if not workspace.pilots:
+        raise InputError(f"{folder} holds no pilot. Write one, or let `liftwell pilot plan --name` do it")
+    if name is not None and name not in workspace.pilots:
+        raise InputError(f"{folder} holds no pilot '{name}'. {suggest(name, workspace.pilots)}")
+    return sorted(workspace.pilots) if name is None else [name]
+
+
+def design_of(pilot: Pilot, others: list[Pilot], step_days: int) -> Design:
+    """Stores of other pilots are no donors if those overlap this one or the history it is fitted on."""
+    design = Design(**pilot.model_dump(exclude={"category"}))
+    history = timedelta(days=design.fitting_days(step_days))
+    overlapping = [other for other in others if other.start < pilot.end and pilot.start - other.end < history]
+    return replace(design, stores_in_other_pilots=frozenset().union(*(other.stores for other in overlapping)))
+
+
+def load_pilot(workspace: Workspace, chain: Chain, name: str) -> tuple[Panel, Design]:
+    pilot = workspace.pilots[name]
+    others = [other for other_name, other in workspace.pilots.items() if other_name != name]
+    design = design_of(pilot, others, chain.calendar.step_days)
+    return chain.panel(design, pilot.category), design
+
+
+def validate_and_freeze(workspace: Workspace, name: str, panel: Panel, design: Design) -> Frozen:
+    """Choose the method from history before the start, and keep it. A choice given up late is remembered."""
+    earlier = read_frozen(workspace.root, name)
+    replaced = earlier.replaced if earlier else ()
+    if earlier and panel.periods > panel.position(min(design.start, earlier.pilot.start)):
+        replaced += (earlier.pilot,)
+    frozen = Frozen(
+        pilot=workspace.pilots[name], validation=validate(Trial(panel, design)), replaced=replaced
+    )
+    freeze(workspace.root, name, frozen)
+    return frozen
+
+
+def _judge(workspace: Workspace, chain: Chain, name: str) -> Judged:
+    pilot, frozen = workspace.pilots[name], read_frozen(workspace.root, name)
+    try:
+        panel, design = load_pilot(workspace, chain, name)
+    except CannotJudge as obstacle:
+        return Judged(name, pilot.start, pilot.end, not_judged(pilot.primary, pilot.method, obstacle), None)
+    if frozen is None or frozen.pilot != pilot:
+        with suppress(CannotJudge):
+            frozen = validate_and_freeze(workspace, name, panel, design)
+    validation = frozen.validation if frozen and frozen.pilot == pilot else None
+    was_changed = bool(frozen and (frozen.replaced or validation is None))
+    judgement = judge(panel, design, validation, list(_checks(chain, was_changed)))
+    return Judged(name, pilot.start, pilot.end, judgement, validation)
+
+
+def _checks(chain: Chain, was_changed: bool) -> Iterator[Check]:
+    changed = "The pilot or its method was changed after it had been frozen and launched."
+    yield check("changed_after_launch", changed if was_changed else None)
+    repeated, strays = chain.repeated_rows, chain.calendar.strays
+    yield check("repeated_rows", f"{repeated:,} repeated totals were left out." if repeated else None)
+    yield check(
+        "stray_dates", f"{strays:,} store-days off the chain's calendar were left out." if strays else None
+    )

@@ -1,0 +1,1 @@
+{{ liftwell.pilot_table('daily') }}

@@ -1,0 +1,23 @@
+with pilots as (
+    select * from {{ ref('liftwell', 'inferred_pilots') }}
+),
+
+checks as (
+    select
+        pilot,
+        validation_method,
+        validation_injected_lift as injected_lift,
+        validation_windows as windows,
+        validation_last_date as last_date,
+        unnest(validation, recursive := true)
+    from pilots
+),
+
+marked as (
+    select
+        *,
+        method is not distinct from validation_method as is_frozen
+    from checks
+)
+
+{{ liftwell.result_table('marked') }}

@@ -1,0 +1,43 @@
+-- One row per store and date on which it traded. A day with no row, a blank turnover, or neither turnover nor
+-- receipts is a gap: it has no row here, and is never a day of zero sales.
+with store_panel as (
+    select * from {{ ref('liftwell', 'store_panel') }}
+),
+
+store_receipts as (
+    select * from {{ ref('liftwell', 'store_receipts') }}
+),
+
+totals as (
+    select
+        store_id,
+        date,
+        sum(turnover) as turnover,
+        sum(receipts) as receipts,
+        case when count(margin) = count(*) then sum(margin) end as margin,
+        cast(sum(repeated_rows) as integer) as repeated_rows
+    from store_panel
+    group by store_id, date
+    having count(turnover) = count(*)
+),
+
+-- Counted over the whole store, since one basket can span categories.
+counted as (
+    select
+        store_id,
+        date,
+        count(*) as receipts
+    from store_receipts
+    group by store_id, date
+)
+
+select
+    totals.store_id,
+    totals.date,
+    totals.turnover,
+    totals.margin,
+    totals.repeated_rows,
+    coalesce(totals.receipts, counted.receipts) as receipts
+from totals
+left join counted on totals.store_id = counted.store_id and totals.date = counted.date
+where totals.turnover <> 0 or coalesce(totals.receipts, counted.receipts) > 0
