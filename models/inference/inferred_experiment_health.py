@@ -17,4 +17,6 @@ def model(dbt: Any, session: Any) -> pa.Table:
         dbt.ref("liftwell", "experiment_enrolment").to_arrow_table(),
         dbt.ref("liftwell", "variant_moments").to_arrow_table(),
         design,
+        dbt.ref("liftwell", "inferred_novelty_results").to_arrow_table(),
+        dbt.ref("liftwell", "overlap_moments").to_arrow_table(),
     )

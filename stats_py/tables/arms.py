@@ -1,6 +1,7 @@
 """Reading a moments table into arms: one row per experiment, metric, further keys and variant."""
 
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ from stats_py.tables.columns import (
     matching_rows,
     sort_rows,
     to_table,
+    with_values,
 )
 
 METRIC_KEYS = ["experiment", "metric"]
@@ -66,6 +68,14 @@ def arm_columns(arms: Arms) -> Columns:
         "adjusted_mean": arms.adjusted_mean,
         "arm_standard_error": np.sqrt(arms.adjusted_variance),
     }
+
+
+def complete_moments(table: pa.Table) -> pa.Table:
+    """Add the moment columns that a table leaves out, as for visitors with no denominator or pre-period."""
+    pairs = combinations_with_replacement(VARIABLES, 2)
+    defaults = {"mean_w": 1.0, "mean_x": 0.0, "mean_z": 1.0} | {f"cov_{a}{b}": 0.0 for a, b in pairs}
+    missing = {name: value for name, value in defaults.items() if name not in table.column_names}
+    return with_values(table, **missing).append_column("visitors", table["units"])
 
 
 def planned_arms(groups: pa.Table, variants: pa.Table) -> pa.Table:

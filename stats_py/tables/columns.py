@@ -62,6 +62,13 @@ def columns_of(table: pa.Table, names: Sequence[str] | None = None) -> Columns:
     return {name: table[name] for name in (table.column_names if names is None else names)}
 
 
+def with_values(table: pa.Table, **values: Any) -> pa.Table:
+    """Return the table with each named column, new or not, holding one value throughout."""
+    return pa.table(
+        columns_of(table) | {name: pa.repeat(value, len(table)) for name, value in values.items()}
+    )
+
+
 def group_ids(table: pa.Table, keys: Sequence[str]) -> Ints:
     """Number the rows' distinct keys from 0, in sorted order. Null is a key like any other, and last."""
     group = np.zeros(table.num_rows, dtype=np.int64)

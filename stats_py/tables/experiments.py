@@ -10,12 +10,22 @@ import pyarrow as pa
 
 from stats_py import sequential
 from stats_py.tables.arms import METRIC_KEYS
-from stats_py.tables.columns import columns_of, equals, flags, look_up, rows_by_key, sort_rows, to_table
+from stats_py.tables.columns import (
+    columns_of,
+    distinct,
+    equals,
+    flags,
+    look_up,
+    rows_by_key,
+    sort_rows,
+    to_table,
+)
 from stats_py.tables.verdicts import DEFAULT_PLANNED_VISITORS
 
 Row = Mapping[str, Any]
 
-SETTINGS = ["harm_margin", "alpha", "sequential", "planned_visitors", "final_date", "is_bandit"]
+FACTS = ["experiment", "description", "start_date", "end_date", "last_date", "visitors"]
+SETTINGS = ["harm_margin", "alpha", "sequential", "planned_visitors", "final_date"]
 LEADING_COLUMNS = ["metric", "lift", "lift_low", "lift_high", "first_crossing_date"]
 LONGEST_FORECAST_DAYS = 365
 
@@ -73,7 +83,10 @@ def experiments(facts: pa.Table, results: pa.Table, health: pa.Table, metrics: p
     ]
     return to_table(
         {
-            **columns_of(declared, ["experiment", "start_date", "end_date", "last_date", "visitors"]),
+            **columns_of(declared, FACTS),
+            **columns_of(
+                look_up(declared, distinct(metrics, ["experiment"]), ["experiment"]), ["alpha", "is_bandit"]
+            ),
             "decision": pa.array([each.decision for each in advice], pa.string()),
             "summary": pa.array([each.summary for each in advice], pa.string()),
             "recommended_variant": pa.array(shipped, pa.string()),

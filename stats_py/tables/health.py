@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from stats_py.tables.checks import Finding, allocation, feed, outcomes
+from stats_py.tables.checks import Finding, allocation, effects, feed, outcomes
 from stats_py.tables.columns import sort_rows
 from stats_py.tables.comparisons import Design
 
@@ -24,8 +24,19 @@ SCHEMA = pa.schema(
 )
 
 
-def experiment_health(facts: pa.Table, enrolment: pa.Table, moments: pa.Table, design: Design) -> pa.Table:
-    """Return one row per experiment and check, gravest check first. `moments` is `variant_moments`."""
+def experiment_health(
+    facts: pa.Table,
+    enrolment: pa.Table,
+    moments: pa.Table,
+    design: Design,
+    novelty: pa.Table | None = None,
+    overlaps: pa.Table | None = None,
+) -> pa.Table:
+    """Return one row per experiment and check, gravest check first.
+
+    `moments` is `variant_moments`. `novelty` (`novelty_results`) and `overlaps` (`overlap_moments`)
+    each add their check.
+    """
     experiments = sort_rows(facts, ["experiment"])
     each = experiments.to_pylist()
     allocations = list(allocation.read_allocations(experiments, design.variants, enrolment))
@@ -44,6 +55,10 @@ def experiment_health(facts: pa.Table, enrolment: pa.Table, moments: pa.Table, d
         "dominant_visitor": outcomes.check_dominant_visitor(experiments, rows, moments),
         "response_bias": outcomes.check_response_bias(experiments, rows),
     }
+    if novelty is not None:
+        checks["novelty"] = effects.check_novelty(experiments, novelty)
+    if overlaps is not None:
+        checks["interaction"] = effects.check_interaction(experiments, overlaps, design)
     table = [
         _row(experiment["experiment"], name, position, finding)
         for experiment, *findings in zip(each, *checks.values(), strict=True)

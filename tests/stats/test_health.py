@@ -13,6 +13,7 @@ START = np.datetime64("2025-03-01")
 NO_TEXT = np.array(None)
 FACTS = {
     "experiment": "e",
+    "description": "",
     "is_declared": True,
     "start_date": START,
     "end_date": START + 14,

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from stats_py.alarms import alarm_p_value
 from stats_py.arms import MIN_NONZERO, Arms
-from stats_py.arrays import Floats, Ints
+from stats_py.arrays import Flags, Floats, Ints
 from stats_py.groups import group_argmax, group_total
 from stats_py.missing import divide, only, quietly
 from stats_py.moments import W, X, Y, Z
@@ -72,16 +72,8 @@ def check_response_bias(experiments: pa.Table, rows: ArmRows) -> Iterator[Findin
     )
 
 
-@quietly
 def check_dominant_visitor(experiments: pa.Table, rows: ArmRows, moments: pa.Table) -> Iterator[Finding]:
-    totals, metric = rows.arms.totals, rows.arms.layout.group
-    squares = group_total(totals.scatter[:, Y, Y] + totals.units * totals.mean[:, Y] ** 2, metric)
-    others = group_total(totals.nonzero_units, metric) - 1
-    largest_cells = moments.take(_largest_cells(moments))
-    largest = floats(look_up(rows.keys, largest_cells, [*METRIC_KEYS, "variant"]), "max_y")
-    share = only(others >= MIN_NONZERO, largest**2 / squares)
-    typical = np.sqrt(np.maximum(squares - largest**2, 0) / others)
-    dominates = (share > 0.5) & (largest > DOMINANT_MULTIPLE * typical)
+    largest, share, dominates = _largest_units(rows, moments)
     for own in rows_by_key(experiments, rows.keys, ["experiment"]):
         if dominates[own].any():
             row = int(own[np.nanargmax(only(dominates[own], share[own]))])
@@ -94,6 +86,19 @@ def check_dominant_visitor(experiments: pa.Table, rows: ArmRows, moments: pa.Tab
             yield unchecked("too_early", "Too few units have an outcome.")
         else:
             yield Finding(True, "No single unit dominates a metric.")
+
+
+@quietly
+def _largest_units(rows: ArmRows, moments: pa.Table) -> tuple[Floats, Floats, Flags]:
+    """Return each metric's largest total on its arm's row, its share of the squares, and if it dominates."""
+    totals, metric = rows.arms.totals, rows.arms.layout.group
+    squares = group_total(totals.scatter[:, Y, Y] + totals.units * totals.mean[:, Y] ** 2, metric)
+    others = group_total(totals.nonzero_units, metric) - 1
+    largest_cells = moments.take(_largest_cells(moments))
+    largest = floats(look_up(rows.keys, largest_cells, [*METRIC_KEYS, "variant"]), "max_y")
+    share = only(others >= MIN_NONZERO, largest**2 / squares)
+    typical = np.sqrt(np.maximum(squares - largest**2, 0) / others)
+    return largest, share, (share > 0.5) & (largest > DOMINANT_MULTIPLE * typical)
 
 
 def _largest_cells(moments: pa.Table) -> Ints:
