@@ -1,6 +1,8 @@
 """A workspace in a temporary folder, built through real dbt."""
 
 import csv
+import io
+import math
 
 import duckdb
 import yaml
@@ -28,7 +30,8 @@ class Results:
     def warehouse(self, sql):
         """Rows of any of Liftwell's models, as dicts."""
         with duckdb.connect(str(self.root / "warehouse.duckdb"), read_only=True) as connection:
-            return connection.execute(f"use main_liftwell; {sql}").to_arrow_table().to_pylist()
+            connection.execute("use main_liftwell")
+            return connection.sql(sql).to_arrow_table().to_pylist()
 
 
 class Workspace(Results):
@@ -43,7 +46,8 @@ class Workspace(Results):
     def write(self, name, text):
         path = self.root / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+        if not path.exists() or path.read_text() != text:
+            path.write_text(text)
         return path
 
     def configure(self, **settings):
@@ -51,8 +55,9 @@ class Workspace(Results):
         self.write("liftwell.yml", yaml.safe_dump(self.settings))
 
     def write_rows(self, name, columns, rows):
-        with self.write(name, "").open("w", newline="") as file:
-            csv.writer(file).writerows([columns.split(), *rows])
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([columns.split(), *rows])
+        return self.write(name, text.getvalue())
 
     def experiment(self, name, **definition):
         defaults = {"start": "2025-03-01", "end": "2025-03-15", "control": "A", "variants": {"A": 1, "B": 1}}
@@ -65,3 +70,20 @@ class Workspace(Results):
     def build(self, *arguments):
         run_dbt(self.root, ["build", *arguments])
         return self
+
+
+def assert_same_results(one, other, skipped=("verdict_history",)):
+    """Every published table has the same rows, with floats within 1e-9."""
+    tables = [row["name"] for row in one.query("show tables") if row["name"] not in skipped]
+    assert len(tables) > 5
+    for table in tables:
+        columns = [row for row in one.query(f"describe {table}") if row["column_name"] != "build_id"]
+        exact_first = sorted(columns, key=lambda column: column["column_type"] == "DOUBLE")
+        names = ", ".join(f'"{column["column_name"]}"' for column in exact_first)
+        left, right = (results.query(f"select {names} from {table} order by all") for results in (one, other))
+        assert len(left) == len(right), table
+        for row, expected in zip(left, right, strict=True):
+            for name, value in row.items():
+                is_close = isinstance(value, float) and expected[name] is not None
+                is_close = is_close and math.isclose(value, expected[name], rel_tol=1e-9, abs_tol=1e-9)
+                assert is_close or value == expected[name], (table, name, row, expected)

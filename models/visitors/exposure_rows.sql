@@ -13,7 +13,21 @@
     {% do liftwell.require_column(columns, use.attribute, 'experiments/' ~ use.experiment ~ '.yml: ' ~ use.key) %}
 {% endfor %}
 
-with links as (
+with experiments as (
+    select
+        {% for attribute in attributes %}
+        experiments.experiment in (
+            select uses.experiment
+            from {{ liftwell.plan_rows('attributes', 'experiment string, attribute string') }} as uses
+            where uses.attribute = {{ liftwell.text(attribute) }}
+        ) as reads_{{ loop.index }},
+        {% endfor %}
+        experiments.*
+    from {{ ref('liftwell', 'keyed_experiments') }} as experiments
+    where experiments.is_stale
+),
+
+links as (
     select * from {{ ref('liftwell', 'person_links') }}
     where reason is null
 ),
@@ -33,11 +47,9 @@ select
     exposures.exposed_at,
     exposures.variant,
     {% for attribute in attributes %}
-    {% if columns and attribute in columns %}
-    cast(exposures.{{ liftwell.identifier(attribute) }} as string) as attribute_{{ loop.index }},
-    {% else %}
-    {{ built_in.get(attribute, 'cast(null as string)') }} as attribute_{{ loop.index }},
-    {% endif %}
+    {% set value = 'exposures.' ~ liftwell.identifier(attribute) if columns and attribute in columns
+        else built_in.get(attribute, 'null') %}
+    case when experiments.reads_{{ loop.index }} then cast({{ value }} as string) end as attribute_{{ loop.index }},
     {% endfor %}
     case
         when exposures.exposed_at < experiments.starts_at then -1
@@ -45,8 +57,7 @@ select
         else 0
     end as timing
 from {{ exposures }} as exposures
-inner join {{ ref('liftwell', 'keyed_experiments') }} as experiments
-    on exposures.experiment = experiments.experiment and experiments.is_stale
+inner join experiments on exposures.experiment = experiments.experiment
 {% if 'new_visitor' in attributes %}
 left join links on exposures.visitor_id = links.anonymous_id
 left join first_events on coalesce(links.user_id, exposures.visitor_id) = first_events.visitor_id
