@@ -35,7 +35,11 @@
     {% endfor %}
     {% if liftwell.is_built(files) %}
         {% set layouts %}
-            select feed, name, kind, columns, list(parquet order by part)::json::varchar, list(part order by part)::json::varchar
+            select
+                feed, name, kind, columns,
+                {# DuckDB sizes a scan by its first file, and plans joins badly when it guesses too low. #}
+                list(parquet order by row_count desc, part)::json::varchar,
+                list(part order by row_count desc, part)::json::varchar
             from {{ files }}
             where {{ file_filter }} and {{ 'kind = ' ~ liftwell.text(kind) if kind else 'true' }}
             group by all
