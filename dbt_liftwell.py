@@ -5,6 +5,7 @@ no liftwell.yml.
 """
 
 import json
+import os
 from pathlib import Path
 from typing import cast
 
@@ -31,6 +32,10 @@ class Liftwell(dbtPlugin):
         workspace = load_workspace(project)
         activate(workspace)
         plan = assemble_plan(workspace)
+        if os.environ.get("LIFTWELL_REHEARSAL"):
+            from liftwell.planning.rehearsal import rehearsal_plan
+
+            plan = rehearsal_plan(workspace, plan["features"])
         # dbt tracks environment variables for partial parsing, so an edited definition takes effect.
         variables = cast(dict[str, str], get_invocation_context().env)
         for part, content in plan.items():

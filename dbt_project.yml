@@ -15,11 +15,14 @@ on-run-end: "{{ liftwell.say_if_not_published(results) }}"
 # The plugin sets LIFTWELL_USES_* for the project that imports the package. The demo uses everything.
 models:
   liftwell:
-    +schema: liftwell
+    # `liftwell plan` and `liftwell validate` run the models apart, sharing only the feeds.
+    +schema: "{{ 'liftwell_rehearsal' if env_var('LIFTWELL_REHEARSAL', '') else 'liftwell' }}"
     +materialized: table
     results: &results
       +materialized: view
       +contract: {enforced: true}
+    feeds:
+      +schema: liftwell
     metrics:
       +enabled: "{{ env_var('LIFTWELL_USES_METRICS', 'True') | as_bool }}"
       +materialized: view
@@ -46,6 +49,11 @@ models:
     pilots:
       +enabled: "{{ env_var('LIFTWELL_USES_PILOTS', 'True') | as_bool }}"
       results: *results
+    planning:
+      +enabled: "{{ env_var('LIFTWELL_USES_PLANNING', 'True') | as_bool }}"
+      results: *results
+    rehearsal:
+      +enabled: "{{ (env_var('LIFTWELL_REHEARSAL', '') != '') | as_bool }}"
     robust:
       +enabled: "{{ env_var('LIFTWELL_USES_ROBUST', 'True') | as_bool }}"
       results: *results

@@ -59,7 +59,12 @@ def _progress() -> Iterator[Any]:
     console = Console(stderr=True, markup=False, highlight=False)
     columns = [TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()]
     with Progress(
-        *columns, TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal, refresh_per_second=4
+        *columns,
+        TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        refresh_per_second=4,
     ) as bar:
         task = bar.add_task("Reading the project", total=None)
         last_line_at = bar.get_time()

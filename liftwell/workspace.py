@@ -36,6 +36,11 @@ class Workspace:
         return self.root / ".liftwell"
 
     @property
+    def planning_tables(self) -> dict[str, Path]:
+        """What `liftwell plan` and `liftwell validate` last found, which every build publishes."""
+        return {path.stem: path for path in sorted((self.root / "planning").glob("*.parquet"))}
+
+    @property
     def as_of(self) -> datetime | None:
         """In naive UTC."""
         return self.settings.as_of and self.utc(self.settings.as_of)

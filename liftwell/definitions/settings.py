@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 from liftwell.definitions.base import Definition, suggest
 from liftwell.definitions.expected_revenue import ExpectedRevenue
 from liftwell.definitions.feeds import Feed
+from liftwell.definitions.postgres import Postgres
 from liftwell.definitions.values import Time
 
 
@@ -19,6 +20,7 @@ class Settings(Definition):
     feeds: list[Feed] = Field(default_factory=list)
     expected_revenue: ExpectedRevenue | None = None
     publish_visitors: bool = False
+    postgres: Postgres | None = None
 
     @field_validator("timezone")
     @classmethod

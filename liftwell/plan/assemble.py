@@ -36,6 +36,7 @@ def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, An
         "published": [table for table, path in table_files().items() if features.get(path.parts[0], True)],
         "pilots": {name: pilot.model_dump(mode="json") for name, pilot in workspace.pilots.items()},
         "expected_revenue": settings.expected_revenue and settings.expected_revenue.model_dump(mode="json"),
+        "planning_tables": workspace.planning_tables,
         "store_metrics": workspace.models_in("store_metrics"),
         "trial_features": workspace.models_in("trial_features"),
     }

@@ -16,6 +16,8 @@ def features_in_use(workspace: Workspace) -> dict[str, bool]:
         "multivariate": any(experiment.factor_names for experiment in experiments),
         "networks": settings.has_feed("edges"),
         "pilots": settings.has_feed("store_sales"),
+        "planning": bool(workspace.planning_tables),
+        "rehearsal": False,  # only while `liftwell plan` or `liftwell validate` runs
         "robust": any(metric.robust for metric in metrics),
         "triggers": any(experiment.trigger for experiment in experiments),
     }

@@ -1,6 +1,6 @@
 -- One row per declared experiment, and per undeclared one in the feed that can inform a prior.
 with declared as (
-    select * from {{ ref('liftwell', 'declared_experiments') }}
+    select * from {{ liftwell.last_in_use(['declared_experiments', ['rehearsal', 'rehearsed_experiments']]) }}
 ),
 
 found_variants as (

@@ -1,6 +1,6 @@
 -- The exposures of stale experiments, with the columns that segments, factors and clusters read, as text.
 {{ config(materialized='view') }}
-{% set exposures = ref('liftwell', 'exposures') %}
+{% set exposures = liftwell.last_in_use(['exposures', ['rehearsal', 'rehearsed_exposures']]) %}
 {% set columns = liftwell.columns_of(exposures) if liftwell.is_built(exposures) else none %}
 {% set attributes = liftwell.planned('attributes', 'attribute') %}
 {% set built_in = {

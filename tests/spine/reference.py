@@ -31,7 +31,9 @@ class Reference:
             if device != person:
                 owners[device].add(person)
         people = set().union(*owners.values())
-        self.person = {device: min(of) for device, of in owners.items() if len(of) == 1 and device not in people}
+        self.person = {
+            device: min(of) for device, of in owners.items() if len(of) == 1 and device not in people
+        }
         self.events, seen = defaultdict(list), set()
         delivered = [row for rows in world.events.values() for row in rows if row[0] and row[1] < world.as_of]
         for visitor, time, name, value, event_id in sorted(delivered, key=lambda row: row[1]):
@@ -90,7 +92,9 @@ class Reference:
         return opens, opens + timedelta(days) if days else test.get("end", NEVER)
 
     def total(self, metric, visitor, start, end):
-        values = [(time, value) for time, value in self.events[visitor.id, metric["event"]] if start <= time < end]
+        values = [
+            (time, value) for time, value in self.events[visitor.id, metric["event"]] if start <= time < end
+        ]
         known = sorted((time, value) for time, value in values if value is not None)
         return {
             "conversion": (float(bool(values)), 1),
@@ -110,7 +114,9 @@ class Reference:
                 pre_period = visitor.assigned_at - timedelta(14 if test.get("cuped", True) else 0)
                 before = self.total(metric, visitor, pre_period, visitor.assigned_at)
                 after = self.total(metric, visitor, opens, min(closes, until))
-                rows.append((visitor, np.array([*after, *((0, 1) if metric["type"] == "first" else before)], float)))
+                rows.append(
+                    (visitor, np.array([*after, *((0, 1) if metric["type"] == "first" else before)], float))
+                )
         return rows
 
     def moments(self):
@@ -125,7 +131,9 @@ class Reference:
                 caps = _caps([values[0] for _, values in final], metric.get("cap"))
                 slices = [(None, None, final)]
                 for device in ("phone", "desk", None):
-                    slices.append((None, device or "unknown", [row for row in final if row[0].device == device]))
+                    slices.append(
+                        (None, device or "unknown", [row for row in final if row[0].device == device])
+                    )
                 date = self.date(test["start"])
                 while date <= self.date(end - INSTANT):
                     until = min(self.midnight_after(date), end)
@@ -179,6 +187,8 @@ def assert_matches_reference(workspace, world):
             assert is_close, (key, name, actual, value)
     for name in world.experiments:
         visitors, left_out = reference.enrol(name)
-        ledger = workspace.query("select * from exclusions where source_type = 'experiment' and experiment = ?", name)
+        ledger = workspace.query(
+            "select * from exclusions where source_type = 'experiment' and experiment = ?", name
+        )
         assert ledger[0]["visitors_kept"] == len(visitors)
         assert left_out.items() <= {row["reason"]: row["visitors"] for row in ledger}.items()

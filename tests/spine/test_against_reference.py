@@ -31,4 +31,6 @@ def test_moments_and_visitor_tables_equal_the_reference(tmp_path, world):
             expected[name, visitor.id, visitor.variant] = values[0]
     rows = workspace.warehouse("select * from visitor_conversions where metric = 'revenue'")
     assert len(rows) == len(expected)
-    assert {(row["experiment"], row["visitor_id"], row["variant"]): row["value"] for row in rows} == pytest.approx(expected)
+    assert {
+        (row["experiment"], row["visitor_id"], row["variant"]): row["value"] for row in rows
+    } == pytest.approx(expected)

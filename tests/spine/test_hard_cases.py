@@ -62,7 +62,10 @@ CASES = {
         "exposures": everyone(A=3, B=3),
         "orders": f"A0 03-03 -30; A1 03-03 -20; A2 03-03 -10; {TREATED_MARGINS}",
     },
-    "zero_control": {"exposures": everyone(A=3, B=3), "orders": f"A0 03-03 -5; A2 03-03 5; {TREATED_MARGINS}"},
+    "zero_control": {
+        "exposures": everyone(A=3, B=3),
+        "orders": f"A0 03-03 -5; A2 03-03 5; {TREATED_MARGINS}",
+    },
     "thin_segments": {
         "exposures": "d1 A 03-02 desktop; d2 A 03-02 desktop; d3 B 03-02 desktop; d4 B 03-02 desktop; "
         "t1 A 03-02 tablet; t2 B 03-02 tablet; t3 B 03-02 tablet; tv B 03-02 tv; "
@@ -102,7 +105,9 @@ CASES = {
 
 def parse(rows, width):
     fields = [row.split() for row in rows.split(";") if row.strip()]
-    return [[None if field == "-" else field for field in row] + [None] * (width - len(row)) for row in fields]
+    return [
+        [None if field == "-" else field for field in row] + [None] * (width - len(row)) for row in fields
+    ]
 
 
 def full_time(time):
@@ -156,7 +161,9 @@ def means(*args, **where):
 
 
 def left_out(built, experiment):
-    rows = built.query("select * from exclusions where experiment = ? and source_type = 'experiment'", experiment)
+    rows = built.query(
+        "select * from exclusions where experiment = ? and source_type = 'experiment'", experiment
+    )
     return {row["reason"]: row["visitors"] for row in rows if row["visitors"]}
 
 
@@ -178,7 +185,9 @@ def test_repeated_rows_count_once_and_lookalikes_twice(built):
 def test_only_a_visitor_who_saw_both_variants_in_this_experiment_is_left_out(built):
     assert means(built, "both_variants") == [5, 15]
     assert left_out(built, "both_variants") == {"multiple_variants": 1}
-    assert built.row("exclusions", experiment="both_variants", reason="multiple_variants")["visitors_read"] == 5
+    assert (
+        built.row("exclusions", experiment="both_variants", reason="multiple_variants")["visitors_read"] == 5
+    )
 
 
 def test_a_window_excludes_its_end_and_outlasts_the_experiment(built):
@@ -191,7 +200,10 @@ def test_open_windows_wait_or_are_marked_partial(built):
     waiting = built.query("select * from exclusions where reason = 'window_open' and metric = 'conversion'")
     assert sorted((row["variant"], row["visitors"]) for row in waiting) == [("A", 1), ("B", 1)]
     assert means(built, "open_windows", "conversion") == near([1 / 3, 2 / 3])
-    assert [arms(built, case)[1]["is_partial"] for case in ("closed_windows", "open_windows")] == [False, True]
+    assert [arms(built, case)[1]["is_partial"] for case in ("closed_windows", "open_windows")] == [
+        False,
+        True,
+    ]
 
 
 def test_an_order_with_no_amount_converts_and_adds_nothing(built):
@@ -203,7 +215,10 @@ def test_an_order_with_no_amount_converts_and_adds_nothing(built):
 def test_lift_keeps_the_sign_of_the_difference(built):
     _, treatment = arms(built, "negative_control")
     assert (treatment["difference"], treatment["lift"]) == near((10, 0.5))
-    assert built.row("posteriors", experiment="negative_control", metric="revenue", variant="B")["prob_best"] > 0.5
+    assert (
+        built.row("posteriors", experiment="negative_control", metric="revenue", variant="B")["prob_best"]
+        > 0.5
+    )
     _, treatment = arms(built, "zero_control")
     assert (treatment["difference"], treatment["lift"]) == (near(-10), None)
     assert treatment["reason"]
@@ -235,7 +250,10 @@ def test_the_cap_comes_from_the_non_zero_totals_of_both_arms(built):
 
 
 def test_an_empty_arm_is_listed_and_fails_the_sample_ratio(built):
-    assert built.row("experiment_results", experiment="empty_arm", metric="revenue", variant="C")["visitors"] == 0
+    assert (
+        built.row("experiment_results", experiment="empty_arm", metric="revenue", variant="C")["visitors"]
+        == 0
+    )
     check = built.row("experiment_health", experiment="empty_arm", check_name="sample_ratio")
     assert (check["passed"], check["classic_p_value"]) == (False, pytest.approx(3.06e-7, rel=2e-3))
     check = built.row("experiment_health", experiment="unused_arm", check_name="sample_ratio")
@@ -243,7 +261,9 @@ def test_an_empty_arm_is_listed_and_fails_the_sample_ratio(built):
 
 
 def test_ids_that_look_like_numbers_stay_text(built):
-    rows = built.query("from experiment_results where experiment = 'numbered' and metric = 'revenue' order by variant")
+    rows = built.query(
+        "from experiment_results where experiment = 'numbered' and metric = 'revenue' order by variant"
+    )
     assert [(row["variant"], row["visitors"], row["mean"]) for row in rows] == [("0", 2, 5), ("1", 2, 15)]
     assert left_out(built, "numbered") == {"undeclared_variant": 1, "missing_variant": 1}
 
@@ -259,18 +279,25 @@ def test_the_segment_is_the_value_at_first_exposure(built):
 
 
 def test_the_unit_is_the_person(built):
-    assert [(arm["visitors"], arm["mean"]) for arm in arms(built, "devices_and_accounts")] == [(2, 15), (2, 15)]
+    assert [(arm["visitors"], arm["mean"]) for arm in arms(built, "devices_and_accounts")] == [
+        (2, 15),
+        (2, 15),
+    ]
     assert left_out(built, "devices_and_accounts") == {"multiple_variants": 1}
 
 
 def test_variance_survives_a_huge_mean_and_a_constant_has_none(built):
-    rows = built.warehouse("from variant_moments where experiment = 'huge_mean' and metric = 'revenue' order by variant")
+    rows = built.warehouse(
+        "from variant_moments where experiment = 'huge_mean' and metric = 'revenue' order by variant"
+    )
     assert [row["cov_yy"] for row in rows] == [pytest.approx(1, abs=1e-6), 0]
 
 
 def test_the_hosts_time_zone_changes_nothing(built):
     assert [(arm["visitors"], arm["mean"]) for arm in arms(built, "time_zones")] == [(1, 0), (2, 10)]
-    daily = "select experiment, metric, variant, date, visitors, round(mean, 6) from daily_results order by all"
+    daily = (
+        "select experiment, metric, variant, date, visitors, round(mean, 6) from daily_results order by all"
+    )
     before, first_build = built.query(daily), built.query("from exclusions")[0]["build_id"]
     shutil.rmtree(built.root / ".liftwell")
     command = [sys.executable, "-m", "dbt.cli.main", "build", "--full-refresh", "--quiet"]

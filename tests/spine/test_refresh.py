@@ -122,20 +122,27 @@ def test_late_rows_reach_the_results_and_spare_finished_experiments(tmp_path):
     workspace.experiment("running", metrics={"primary": "revenue"})
     workspace.experiment("finished", metrics={"primary": "revenue"}, start="2025-01-01", end="2025-01-15")
     exposures = [("finished", "A", "v1", "2025-01-02 10:00"), ("running", "A", "v1", "2025-03-06 10:00")]
-    exposures += [("running", arm, visitor, "2025-03-02 10:00") for visitor, arm in (("v2", "A"), ("v3", "B"), ("v4", "B"))]
+    exposures += [
+        ("running", arm, visitor, "2025-03-02 10:00")
+        for visitor, arm in (("v2", "A"), ("v3", "B"), ("v4", "B"))
+    ]
     orders = [("v1", "2025-03-03 10:00", "purchase", 40), ("v3", "2025-03-03 10:00", "purchase", 10)]
 
     def means_after_a_build():
         workspace.write_rows("data/exposures.csv", "experiment variant visitor_id exposed_at", exposures)
         workspace.write_rows("data/events.csv", "visitor_id event_at event_name value", orders)
-        rows = workspace.build().query("from experiment_results where experiment = 'running' order by variant")
+        rows = workspace.build().query(
+            "from experiment_results where experiment = 'running' order by variant"
+        )
         return [row["mean"] for row in rows]
 
     assert means_after_a_build() == [0, 5]
     exposures.append(("running", "A", "v1", "2025-03-02 10:00"))
     orders += [("v4", "2025-03-04 10:00", "purchase", 30), ("v4", "2099-01-01 10:00", "purchase", 1)]
     assert means_after_a_build() == [20, 20]
-    assert workspace.warehouse("select experiment from experiment_status where is_stale") == [{"experiment": "running"}]
+    assert workspace.warehouse("select experiment from experiment_status where is_stale") == [
+        {"experiment": "running"}
+    ]
     assert workspace.row("exclusions", reason="future_dated")["rows"] == 1
     assert workspace.row("experiment_results", experiment="running", variant="B")["is_partial"]
 

@@ -35,7 +35,9 @@ class World:
 
     def __post_init__(self):
         self.random = random.Random(self.seed)
-        self.events = {f"part_{part}": [self.event(10 * part - 16, 10) for _ in range(300)] for part in range(5)}
+        self.events = {
+            f"part_{part}": [self.event(10 * part - 16, 10) for _ in range(300)] for part in range(5)
+        }
         self.events["repeats"] = [(*row[:1], self.time(), *row[2:]) for row in self.events["part_2"][:30]]
         self.links = [(self.visitor(), f"person_{self.random.randrange(12)}") for _ in range(20)]
         for number in range(8):
@@ -43,13 +45,17 @@ class World:
             self.exposures += [self.exposure(f"test_{number}") for _ in range(90)]
 
     def visitor(self):
-        return self.random.choice([f"v{self.random.randrange(70)}"] * 9 + [f"person_{self.random.randrange(12)}"])
+        return self.random.choice(
+            [f"v{self.random.randrange(70)}"] * 9 + [f"person_{self.random.randrange(12)}"]
+        )
 
     def time(self, first_day=-16, days=44):
         return FIRST_DAY + timedelta(days=first_day, hours=6 * self.random.randrange(4 * days))
 
     def event(self, first_day=-16, days=44):
-        value = self.random.choice([None, -3.5, *(round(self.random.lognormvariate(2, 1), 2) for _ in range(6))])
+        value = self.random.choice(
+            [None, -3.5, *(round(self.random.lognormvariate(2, 1), 2) for _ in range(6))]
+        )
         event_id = self.random.choice([None, f"e{self.random.randrange(10**9)}"])
         visitor = self.visitor() if self.random.random() > 0.02 else None
         return (visitor, self.time(first_day, days), self.random.choice(NAMES), value, event_id)
@@ -96,14 +102,18 @@ class World:
                 return [zoned(value) for value in content]
             return f"{content.isoformat()}Z" if isinstance(content, datetime) else content
 
-        feeds = [{"type": kind, "path": f"data/{kind}/*.csv"} for kind in ("events", "exposures", "identities")]
+        feeds = [
+            {"type": kind, "path": f"data/{kind}/*.csv"} for kind in ("events", "exposures", "identities")
+        ]
         workspace.configure(feeds=feeds, timezone=self.timezone, as_of=zoned(self.as_of))
         for folder, kept in (("data/events", self.events), ("experiments", self.experiments)):
             for path in (workspace.root / folder).glob("*"):
                 if path.stem not in kept:
                     path.unlink()
         for name, rows in self.events.items():
-            workspace.write_rows(f"data/events/{name}.csv", "visitor_id event_at event_name value event_id", zoned(rows))
+            workspace.write_rows(
+                f"data/events/{name}.csv", "visitor_id event_at event_name value event_id", zoned(rows)
+            )
         columns = "experiment variant visitor_id exposed_at device account"
         workspace.write_rows("data/exposures/all.csv", columns, zoned(self.exposures))
         workspace.write_rows("data/identities/all.csv", "anonymous_id user_id", self.links)
