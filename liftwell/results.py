@@ -7,10 +7,12 @@ import duckdb
 
 from liftwell.errors import InputError
 
+DATABASE_FILE = "liftwell.duckdb"
+
 
 def open_results(root: Path) -> duckdb.DuckDBPyConnection:
     """Return a read-only connection to the last published build."""
-    path = (root / "results" / "liftwell.duckdb").resolve()
+    path = (root / "results" / DATABASE_FILE).resolve()
     if not path.exists():
         raise InputError(f"{root} has no published results yet. Run `liftwell build` first")
     return duckdb.connect(str(path), read_only=True)

@@ -8,25 +8,42 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
+
+from liftwell.publishing.build import Build
 
 _CURRENT = ".current"
 _BUILDS = ".builds"
+_STARTED_AT = "%Y%m%dT%H%M%S.%f"
+
+
+def current_generation(results: Path) -> str | None:
+    """Return the name of the published folder."""
+    current = results / _CURRENT
+    return current.readlink().name if current.is_symlink() else None
 
 
 @contextmanager
-def new_generation(results: Path, build_id: str) -> Iterator[Path]:
+def new_generation(results: Path, build: Build) -> Iterator[Path]:
     """Yield an empty folder. Its files are published if the block ends without an error."""
-    folder = results / _BUILDS / build_id
+    if current := current_generation(results):
+        build.refuse_if_overtaken(_started_at(current), results)
+    folder = results / _BUILDS / f"{build.started_at:{_STARTED_AT}}_{build.id}"
     folder.mkdir(parents=True)
     try:
         yield folder
         for path in [*folder.iterdir(), folder]:
-            _flush(path)
+            flush(path)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
     _switch(results, folder)
+
+
+def _started_at(generation: str) -> datetime | None:
+    time, separator, _ = generation.partition("_")
+    return datetime.strptime(time, _STARTED_AT) if separator else None
 
 
 def _switch(results: Path, folder: Path) -> None:
@@ -37,7 +54,7 @@ def _switch(results: Path, folder: Path) -> None:
     for path in folder.iterdir():
         _link(results / path.name, Path(_CURRENT, path.name))
     _link(current, folder.relative_to(results))
-    _flush(results)
+    flush(results)
     for path in results.iterdir():
         if path.is_symlink() and path.readlink().parent.name == _CURRENT and not path.exists():
             path.unlink()
@@ -55,7 +72,8 @@ def _link(path: Path, target: Path) -> None:
         draft.replace(path)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

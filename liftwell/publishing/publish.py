@@ -1,55 +1,51 @@
-"""Copying the result tables out of the warehouse, as one DuckDB file and as Parquet files."""
+"""Publishing a build: to files, to PostgreSQL, and to the record of verdicts."""
 
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import pyarrow as pa
-from dbt_common.invocation import get_invocation_id
+from dbt_common.invocation import get_invocation_id, get_invocation_started_at
 from filelock import FileLock
 
-from liftwell.catalog import result_tables
+from liftwell.bandits.publish import publish_weights
+from liftwell.catalog import history_table, result_tables, visitor_tables
+from liftwell.publishing.build import Build
+from liftwell.publishing.files import create_table, export_parquet, new_database, stamp_table
 from liftwell.publishing.generations import new_generation
-from liftwell.sql import identifier, literal
+from liftwell.publishing.history import extend_history, settle_history
 from liftwell.workspace import Workspace
 
-DATABASE_FILE = "liftwell.duckdb"
-# DuckDB 2's default format cannot be opened by the older clients that BI tools ship.
-STORAGE_VERSION = "v1.0.0"
 
-
-def publish_if_whole(workspace: Workspace, session: Any, tables: list[dict[str, Any]]) -> pa.Table:
-    """Publish, if `tables` (the rows of published_tables) come from this very run and allow it."""
+def publish_if_whole(workspace: Workspace, warehouse: Any, rows: list[dict[str, Any]]) -> pa.Table:
+    """Publish, if the rows of published_tables come from this very run and allow it."""
     build_id = get_invocation_id()
-    is_whole = bool(tables) and tables[0]["may_publish"] and tables[0]["build_id"] == build_id
+    is_whole = bool(rows) and rows[0]["may_publish"] and rows[0]["build_id"] == build_id
     if is_whole:
-        workspace.results.mkdir(exist_ok=True)
-        with FileLock(workspace.results / ".lock"), new_generation(workspace.results, build_id) as folder:
-            _write_tables(session, _queries(workspace, tables), folder)
+        build = Build(build_id, get_invocation_started_at(), rows[0]["as_of"])
+        publish(workspace, warehouse, build, {row["name"]: row["relation"] for row in rows})
     return pa.table({"build_id": [build_id], "is_published": [is_whole]})
 
 
-def _queries(workspace: Workspace, tables: list[dict[str, Any]]) -> dict[str, str]:
-    """Every table of the catalog is published; those of an unused feature are empty."""
-    as_of = literal(str(tables[0]["as_of"])) if tables[0]["as_of"] else "null"
-    stamp = f"{literal(tables[0]['build_id'])} as build_id, cast({as_of} as timestamp) as as_of"
-    sources = {}
-    for name, table in result_tables().items():
-        nulls = (f"cast(null as {column.data_type}) as {identifier(column.name)}" for column in table.columns)
-        sources[name] = f"(select {', '.join(nulls)} where false)"
-    for row in tables:
-        if workspace.settings.publish_visitors or not row["holds_ids"]:
-            sources[row["name"]] = row["relation"]
-    return {name: f"select *, {stamp} from {source}" for name, source in sources.items()}
+def publish(workspace: Workspace, warehouse: Any, build: Build, sources: Mapping[str, str]) -> None:
+    """Publish every table of the catalog. One with no source belongs to an unused feature, and is empty."""
+    settings = workspace.settings
+    tables = [*result_tables().values(), history_table()]
+    if settings.publish_visitors:
+        tables += visitor_tables().values()
+    workspace.results.mkdir(exist_ok=True)
+    with FileLock(workspace.results / ".lock"):
+        settle_history(workspace)  # the last build may have been killed just after it published
+        with new_generation(workspace.results, build) as folder:
+            with new_database(warehouse, folder) as session:
+                for table in tables:
+                    create_table(session, table, sources.get(table.name), build)
+                extend_history(workspace, session, build, folder.name)
+                stamp_table(session, history_table(), build)
+                for table in tables:
+                    export_parquet(session, table, folder)
+            if settings.postgres:
+                from liftwell.publishing.postgres import publish_to_postgres
 
-
-def _write_tables(session: Any, queries: dict[str, str], folder: Path) -> None:
-    options = f"storage_version {literal(STORAGE_VERSION)}"
-    session.execute(f"attach {literal(str(folder / DATABASE_FILE))} as liftwell_published ({options})")
-    try:
-        for name, query in queries.items():
-            session.execute(f"create table liftwell_published.main.{name} as {query}")
-            parquet = literal(str(folder / f"{name}.parquet"))
-            session.execute(f"copy liftwell_published.main.{name} to {parquet}")
-        session.execute("checkpoint liftwell_published")
-    finally:
-        session.execute("detach liftwell_published")
+                publish_to_postgres(settings.postgres, tables, folder, build)
+        settle_history(workspace)
+        publish_weights(workspace)

@@ -1,0 +1,13 @@
+with variants as (
+    select
+        experiment,
+        variant,
+        min(position) as position,
+        bool_or(is_control) as is_control,
+        arg_min(weight, period) as first_weight,
+        arg_max(weight, period) filter (where segment is null) as last_weight
+    from {{ ref('liftwell', 'experiment_variants') }}
+    group by all
+)
+
+{{ liftwell.result_table('variants') }}
