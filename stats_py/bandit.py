@@ -21,4 +21,4 @@ def regret_avoided(visitors: Floats, shortfall: Floats, is_planned: Flags, group
     `shortfall` is how far its mean is from the best arm's.
     """
     even = group_total(visitors, group) * divide(is_planned, group_total(is_planned, group))
-    return (even - visitors) * shortfall
+    return even * shortfall - visitors * shortfall

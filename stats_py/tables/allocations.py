@@ -6,7 +6,7 @@ import pyarrow as pa
 from stats_py.arrays import Flags
 from stats_py.bandit import regret_avoided, thompson_weights
 from stats_py.groups import group_argmax, group_total
-from stats_py.missing import divide, first_reason, only
+from stats_py.missing import divide, first_reason, is_given, only
 from stats_py.tables.arms import METRIC_KEYS
 from stats_py.tables.columns import (
     columns_of,
@@ -17,6 +17,7 @@ from stats_py.tables.columns import (
     group_ids,
     look_up,
     sort_rows,
+    texts,
     to_table,
 )
 from stats_py.tables.posteriors import posteriors_by
@@ -80,6 +81,8 @@ def _allocate(arms: pa.Table, bandits: pa.Table, priors: pa.Table) -> pa.Table:
     merit = np.where(flags(arms, "lower_is_better"), -1, 1) * floats(posteriors, "posterior_mean")
     shortfall = merit[group_argmax(merit, group)[group]] - merit
     is_planned = floats(settings, "planned_weight") > 0
+    # Where segments have their own bandits, the gain is theirs: pooled means would miss it.
+    has_regret = ~is_withheld & (is_given(texts(arms, "segment")) == is_given(texts(settings, "dimension")))
     return to_table(
         {
             **columns_of(arms, [*METRIC_KEYS, "segment", "variant", "visitors"]),
@@ -87,7 +90,7 @@ def _allocate(arms: pa.Table, bandits: pa.Table, priors: pa.Table) -> pa.Table:
             "prob_best": prob_best,
             "is_retired": flags(settings, "is_retired"),
             "regret_avoided": only(
-                ~is_withheld, regret_avoided(floats(arms, "visitors"), shortfall, is_planned, group)
+                has_regret, regret_avoided(floats(arms, "visitors"), shortfall, is_planned, group)
             ),
             "reason": first_reason({"withheld": is_withheld, "too_early": is_early}),
         }

@@ -26,7 +26,8 @@ models:
         data_type: double
         description: >
           What an even split would have lost on this variant beyond what the bandit did, in the metric's unit.
-          Add it up over the variants.
+          Add it up over the experiment's rows. A bandit by segment gives it on the segments'
+          rows alone.
       - name: reason
         data_type: varchar
         description: >
