@@ -6,3 +6,9 @@ feeds:
   - {type: history, path: demo/data/history/*.parquet}
   - {type: store_sales, path: demo/data/store_sales/*.parquet}
   - {type: stores, path: demo/data/stores/*.parquet}
+expected_revenue:
+  start_event: trial_start
+  revenue_event: payment
+  refund_event: refund
+  segments: [trial_type, plan, region]
+  train_before: 2022-10-01  # leaves the later experiments for the back-test

@@ -4,23 +4,18 @@ It lies beside liftwell.yml and not in the warehouse, because a model cannot be 
 has moved on.
 """
 
-import json
+import hashlib
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from liftwell.errors import InputError
+from liftwell.stored import Stored, read_stored, write_stored
 from stats_py.expected_revenue.training import Training
 
 FOLDER = "revenue_models"
-FORMAT_VERSION = 1
-
-
-class Stored(BaseModel):
-    format_version: int = FORMAT_VERSION
 
 
 class Target(BaseModel):
@@ -48,9 +43,6 @@ class Pins(Stored):
     experiments: dict[str, int]
 
 
-S = TypeVar("S", bound=Stored)
-
-
 class ModelStore:
     def __init__(self, root: Path) -> None:
         self.folder = root / FOLDER
@@ -65,15 +57,19 @@ class ModelStore:
         return sorted(int(name[1]) for name in names if name)
 
     def read(self, number: int) -> Version:
-        return _read(self.path(number), Version)
+        return read_stored(self.path(number), Version)
+
+    def fingerprint(self, number: int) -> str:
+        """Tells apart two models that had the same number, when a store was replaced."""
+        return hashlib.sha256(self.path(number).read_bytes()).hexdigest()
 
     def add(self, version: Version) -> int:
         number = max(self.numbers(), default=0) + 1
-        _write(self.path(number), version.model_dump_json())
+        write_stored(self.path(number), version, indent=None)
         return number
 
     def read_pins(self) -> dict[str, int]:
-        pins = _read(self.pins_path, Pins).experiments if self.pins_path.exists() else {}
+        pins = read_stored(self.pins_path, Pins).experiments if self.pins_path.exists() else {}
         for experiment, number in pins.items():
             if not self.path(number).exists():
                 raise InputError(
@@ -83,25 +79,4 @@ class ModelStore:
         return pins
 
     def write_pins(self, pins: dict[str, int]) -> None:
-        _write(self.pins_path, Pins(experiments=dict(sorted(pins.items()))).model_dump_json(indent=2))
-
-
-def _read(path: Path, model: type[S]) -> S:
-    try:
-        content: Any = json.loads(path.read_bytes())
-        if Stored.model_validate(content).format_version > FORMAT_VERSION:
-            raise InputError(f"{path}: written by a newer Liftwell. Upgrade Liftwell to use it.")
-        return model.model_validate(content)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
-    except (OSError, ValueError) as error:
-        cause = str(error)
-    raise InputError(f"{path}: cannot be read ({cause}). Restore it from a backup.")
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_suffix(".partial")
-    partial.write_text(text + "\n", encoding="utf-8")
-    partial.replace(path)
+        write_stored(self.pins_path, Pins(experiments=dict(sorted(pins.items()))))

@@ -7,6 +7,7 @@ from scipy.special import chdtri
 from stats_py.arrays import Floats
 from stats_py.groups import group_sum, group_total
 from stats_py.missing import divide, first_reason, is_given, only, quietly
+from stats_py.roots import find_root
 from stats_py.tables.columns import (
     columns_of,
     distinct,
@@ -21,7 +22,7 @@ from stats_py.tables.columns import (
 
 EXPECTED_REVENUE = "expected_revenue"
 MIN_EXPERIMENTS = 5
-MIN_PAYERS = 30
+MIN_PAYERS = 30  # with fewer, revenue is too skewed for a normal interval
 ASSUMED_SD = 0.03
 # A few experiments pin the error down loosely, so intervals use its 80% upper confidence limit.
 UPPER_LIMIT_CONFIDENCE = 0.8
@@ -33,20 +34,17 @@ def systematic_sd(gaps: Floats, variances: Floats, weights: Floats | float = 1.0
     Gaps are taken about 0, not about their mean, so a steady bias counts as error. The weights of one
     experiment's gaps add up to 1.
     """
-    from scipy.optimize import brentq
-
     weights = np.broadcast_to(weights, gaps.shape)
     squares = weights * gaps**2
-    floored = np.maximum(variances, 1e-24)
+    targets = np.array([weights.sum(), chdtri(weights.sum(), UPPER_LIMIT_CONFIDENCE)])
 
-    def solve(target: float) -> float:
-        def excess(sd: float) -> float:
-            return float(np.sum(squares / (floored + sd**2))) - target
+    def excess(variance: Floats, target: Floats) -> Floats:
+        return np.sum(squares / np.maximum(variances + variance[:, None], 1e-12), axis=1) - target
 
-        return brentq(excess, 0, 2 * np.sqrt(squares.sum() / target)) if excess(0) > 0 else 0.0
-
-    experiments = float(weights.sum())
-    return solve(experiments), solve(chdtri(experiments, UPPER_LIMIT_CONFIDENCE))
+    # There is no root when sampling explains the gaps.
+    roots = find_root(excess, np.zeros(2), 2 * squares.sum() / targets, targets)
+    estimate, upper_limit = np.sqrt(np.nan_to_num(roots))
+    return float(estimate), float(upper_limit)
 
 
 @quietly
@@ -116,6 +114,22 @@ def rank_proxies(comparisons: pa.Table) -> pa.Table:
             **columns,
             "experiments": columns["experiments"].round().astype(np.int64),
             "reason": first_reason({"no_backtest": np.isnan(columns["model_error_sd"])}),
+        }
+    )
+
+
+def model_errors(experiments: pa.Table, proxies: pa.Table, neutral_margin: float) -> pa.Table:
+    """Return what the comparison needs for each experiment. One with a `reason` and `detail` has no model."""
+    sd, note = model_error(proxies)
+    count, reason = experiments.num_rows, texts(experiments, "reason")
+    return to_table(
+        {
+            "experiment": experiments["experiment"],
+            "metric": np.full(count, EXPECTED_REVENUE),
+            "model_error_sd": np.full(count, sd),
+            "neutral_margin": np.full(count, neutral_margin),
+            "note": np.where(is_given(reason), texts(experiments, "detail"), note),
+            "reason": reason,
         }
     )
 

@@ -67,14 +67,18 @@ class Customers:
 
 
 def simulate_customers(
-    rng: np.random.Generator, count: int, engagement: Floats | float = 0.0, loyalty: Floats | float = 0.0
+    rng: np.random.Generator,
+    count: int,
+    engagement: Floats | float = 0.0,
+    loyalty: Floats | float = 0.0,
+    card_share: Floats | float = 0.5,
 ) -> Customers:
     """Simulate trials. A change in `engagement` shows in the first days; one in `loyalty` only later."""
     keen = rng.normal(engagement, 1, count)
-    has_card = rng.random(count) < 0.4
+    has_card = rng.random(count) < card_share
     is_annual = rng.random(count) < 0.3
     region = rng.choice(len(PRICE_LEVELS), count, p=[0.45, 0.35, 0.2])
-    pays = rng.random(count) < expit(-1.1 + 1.6 * keen + 0.9 * has_card)
+    pays = rng.random(count) < expit(-2 + 1.6 * keen + 2.4 * has_card)
     refunded = pays & (rng.random(count) < expit(-2.4 - 0.5 * keen))
     switches = pays & ~refunded & ~is_annual & (rng.random(count) < expit(-2.4 + 0.5 * keen))
     cancels = ~pays & (rng.random(count) < 0.45)

@@ -1,0 +1,8 @@
+description: Start a trial with an existing account
+start: 2023-02-06
+end: 2023-02-27
+control: current
+variants: {current: 1, new: 1}
+metrics: {primary: [expected_revenue], secondary: [trial_started], other: []}
+planned_visitors: 6000
+window_days: 1

@@ -1,0 +1,1 @@
+{{ liftwell.result_table(ref('liftwell', 'inferred_expected_revenue_health')) }}
