@@ -1,10 +1,11 @@
 """Every variant against its control: the columns that overall, daily and segment results share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from stats_py.alarms import ALARM, alarm_p_value
 from stats_py.arms import Arms
@@ -28,6 +29,8 @@ from stats_py.tables.columns import (
 )
 from stats_py.tables.verdicts import Evidence, judge, read_rules, withholding_reasons
 
+BATCH_ROWS = 40_000
+
 
 @dataclass(frozen=True)
 class Design:
@@ -46,6 +49,12 @@ class Design:
     def numeric_metrics(self) -> pa.Table:
         return distinct(self.metrics.filter(~equals(self.metrics, "type", "category")), METRIC_KEYS)
 
+    def of(self, experiments: pa.Array) -> "Design":
+        def keep(table: pa.Table) -> pa.Table:
+            return table.filter(pc.is_in(table["experiment"], experiments))
+
+        return replace(self, metrics=keep(self.metrics), variants=keep(self.variants))
+
     def read(self, moments: pa.Table, by: Sequence[str] = ()) -> ArmRows:
         """Return every planned variant of every metric, for each value of `by` that its experiment has."""
         groups = self.numeric_metrics.select(METRIC_KEYS)
@@ -54,6 +63,17 @@ class Design:
             metric, value = matching_rows(groups, values, ["experiment"])
             groups = to_table(columns_of(groups.take(metric)) | columns_of(values.take(value)))
         return read_arms(moments, planned_arms(groups, self.variants), self.metrics, [*METRIC_KEYS, *by])
+
+
+def by_batch(build: Callable[[pa.Table, Design], pa.Table], moments: pa.Table, design: Design) -> pa.Table:
+    """Build a table a few whole experiments at a time, so that working memory does not grow with their number."""
+    if moments.num_rows <= BATCH_ROWS:
+        return build(moments, design)
+    experiment = group_ids(moments, ["experiment"])
+    batch = (np.cumsum(np.bincount(experiment)) // BATCH_ROWS)[experiment]
+    order = np.argsort(batch, kind="stable")
+    parts = (moments.take(rows) for rows in np.split(order, np.flatnonzero(np.diff(batch[order])) + 1))
+    return pa.concat_tables(build(part, design.of(part["experiment"].unique())) for part in parts)
 
 
 def compare_with_control(

@@ -24,7 +24,7 @@ from stats_py.tables.columns import (
     take_rows,
     to_table,
 )
-from stats_py.tables.comparisons import Design, compare_with_control
+from stats_py.tables.comparisons import Design, by_batch, compare_with_control
 
 ARM_KEYS = [*METRIC_KEYS, "variant"]
 
@@ -61,6 +61,10 @@ def experiment_results(
 
 def daily_results(moments: pa.Table, design: Design) -> pa.Table:
     """Return the results as they stood at the end of each date, from `daily_moments`."""
+    return by_batch(_daily_results, moments, design)
+
+
+def _daily_results(moments: pa.Table, design: Design) -> pa.Table:
     last_dates = _latest(moments.select([*METRIC_KEYS, "date"]), METRIC_KEYS)
     rows = design.read(_carry_forward(moments, last_dates), ["date"])
     date = dates(rows.keys, "date")

@@ -72,7 +72,7 @@ def moments_of_summary(
     }
 
 
-def broadcast_table(columns: Mapping[str, ArrayLike]) -> pa.Table:
+def broadcast_table(columns: Mapping[str, Any]) -> pa.Table:
     """Return a table with one row per element of the columns, once they are broadcast together."""
     arrays = np.broadcast_arrays(*columns.values())
     return to_table({name: array.ravel() for name, array in zip(columns, arrays, strict=True)})

@@ -20,7 +20,7 @@ from stats_py.tables.columns import (
     texts,
     to_table,
 )
-from stats_py.tables.comparisons import Design, compare_with_control
+from stats_py.tables.comparisons import Design, by_batch, compare_with_control
 
 BY = ["dimension", "segment"]
 DIMENSION_KEYS = [*METRIC_KEYS, "dimension"]
@@ -30,6 +30,10 @@ FAMILY_KEYS = [*DIMENSION_KEYS, "variant"]
 
 def segment_results(moments: pa.Table, design: Design) -> pa.Table:
     """Return one row per experiment, metric, dimension, segment and variant, from `segment_moments`."""
+    return by_batch(_segment_results, moments, design)
+
+
+def _segment_results(moments: pa.Table, design: Design) -> pa.Table:
     rows = design.read(moments, BY)
     is_testable = rows.arms.is_testable
     segments = np.maximum(group_total(is_testable, group_ids(rows.keys, FAMILY_KEYS)), 1)

@@ -7,6 +7,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 from stats_py.tables.arms import estimate_arms
+from stats_py.tables.columns import with_values
 from stats_py.tables.results import daily_results, experiment_results
 from stats_py.tables.samples import broadcast_table, moments_of, moments_of_counts, moments_of_summary
 from stats_py.tables.segments import segment_results
@@ -259,3 +260,19 @@ def test_a_segment_gets_its_own_winner_only_where_the_effect_differs(tables):
     alike = rows([10.9, 11, 11.1, 12, 10])
     assert [row["recommended_variant"] for row in alike] == [None] * 5
     assert [row["shrunken_lift"] for row in alike] == pytest.approx([0.1] * 5, abs=1e-3)
+
+
+def test_batches_of_experiments_change_nothing(tables, monkeypatch):
+    experiment = np.array(list("edcba"))[:, None]
+    means = np.random.default_rng(3).normal(10, 0.3, (5, 4))
+    moments = tables.moments({"A": normal(10), "B": normal(means)}, experiment=experiment, date=DAYS)
+    one = tables.design()
+    metrics, variants = (
+        pa.concat_tables(with_values(table, experiment=name) for name in "abcde")
+        for table in (one.metrics, one.variants)
+    )
+    design = replace(one, metrics=metrics, variants=variants)
+    whole = daily_results(moments, design)
+    monkeypatch.setattr("stats_py.tables.comparisons.BATCH_ROWS", 10)
+    assert whole.num_rows == 40
+    assert daily_results(moments, design) == whole
