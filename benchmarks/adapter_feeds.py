@@ -1,15 +1,14 @@
 """Made-up feeds in each vendor's layout. One file is generated and then linked as often as the size needs."""
 
-import hashlib
-import io
 import json
-import tarfile
 from pathlib import Path
 
 import duckdb
 
-from liftwell.feeds.scratch import literal, select_list
+from demo._adobe import complete_delivery
+from liftwell.feeds.scratch import select_list
 from liftwell.feeds.snowplow_fields import ENRICHED_FIELDS
+from liftwell.sql import literal
 
 FILE_ROWS = 250_000
 _VISITOR = "hash(i // 8)"
@@ -67,19 +66,12 @@ def _write(path: Path, columns: dict[str, str], options: str) -> Path:
 def adobe(samples: Path, folder: Path, files: int) -> None:
     """Daily deliveries of two parts each, with manifests."""
     hits = _write(samples / "adobe.tsv.gz", ADOBE_COLUMNS, _TSV)
-    about = f"MD5-Digest: {hashlib.md5(hits.read_bytes()).hexdigest()}\nRecord-Count: {FILE_ROWS}\n"
-    headers = "\t".join(ADOBE_COLUMNS).encode()
     for first in range(0, files, 2):
         name = f"shop_2025-03-{first // 2 + 1:02}"
-        parts = [f"{part + 1:02}-{name}.tsv.gz" for part in range(min(2, files - first))]
+        parts = [folder / f"{part + 1:02}-{name}.tsv.gz" for part in range(min(2, files - first))]
         for part in parts:
-            (folder / part).hardlink_to(hits)
-        with tarfile.open(folder / f"{name}-lookup_data.tar.gz", "w:gz") as archive:
-            entry = tarfile.TarInfo("column_headers.tsv")
-            entry.size = len(headers)
-            archive.addfile(entry, io.BytesIO(headers))
-        listed = "".join(f"\nData-File: {part}\n{about}" for part in parts)
-        (folder / f"{name}.txt").write_text(f"Data-Files: {len(parts)}\n{listed}")
+            part.hardlink_to(hits)
+        complete_delivery(folder, name, list(ADOBE_COLUMNS), dict.fromkeys(parts, FILE_ROWS))
 
 
 def ga4(samples: Path, folder: Path, files: int) -> None:

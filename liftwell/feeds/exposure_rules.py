@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from liftwell.definitions.feeds import ExposureRule, VendorFeed
-from liftwell.feeds.scratch import Scratch, identifier, literal, rename
+from liftwell.feeds.scratch import Scratch, rename
+from liftwell.sql import identifier, literal
 
 # activity:experience:traffic type[:algorithm][|event...]
 _TARGET_ENTRY = r"(\d+):(\d+)(?::-?\d+)*(?:\|-?\d+(?:\|[-\d.]+)*)?"
@@ -65,8 +66,8 @@ def _parse(rule: ExposureRule, counts: str) -> str:
                 regexp_extract(entry, '{_TARGET_ENTRY}', 1) as experiment,
                 regexp_extract(entry, '{_TARGET_ENTRY}', 2) as variant,
                 case
-                    when not regexp_full_match(entry, '{_TARGET_ENTRY}') then 'unreadable Target entry'
-                    when not regexp_matches(entry, '{_TARGET_SEEN}') then 'Target conversion or release'
+                    when not regexp_full_match(entry, '{_TARGET_ENTRY}') then 'unreadable_target_entry'
+                    when not regexp_matches(entry, '{_TARGET_SEEN}') then 'target_conversion_or_release'
                 end as left_out
             from (select *, trim(unnest(string_split(_value, ','))) as entry from ({counts}))
             where entry <> ''
@@ -81,7 +82,7 @@ def _parse(rule: ExposureRule, counts: str) -> str:
     if "experiment" in rule.groups:
         experiment = group("experiment")
     return f"""
-        select *, case when variant is null then 'value does not match the pattern' end as left_out
+        select *, case when variant is null then 'pattern_not_matched' end as left_out
         from (
             select *, nullif(trim({experiment}), '') as experiment, nullif(trim({variant}), '') as variant
             from ({counts})

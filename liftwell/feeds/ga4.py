@@ -6,16 +6,19 @@ from pathlib import Path
 from liftwell.definitions.feeds import VendorFeed
 from liftwell.feeds import tables
 from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_id, write_hits
-from liftwell.feeds.scratch import Scratch, file_literal, identifier, literal, open_scratch
+from liftwell.feeds.scratch import Scratch, file_literal, open_scratch
 from liftwell.feeds.sources import Converted, Source, find_files
 from liftwell.feeds.streams import MAX_LINE_BYTES
 from liftwell.feeds.tables import Column, Table
+from liftwell.sql import identifier, literal
 
 _TABLE = re.compile(r"events_(intraday_|fresh_)?(\d{8})")
 _USER_TABLE = re.compile(r"(^|/)(pseudonymous_)?users_\d{8}")
 _KEYED = ("event_params", "user_properties")
 _SLOTS = ("string_value", "int_value", "float_value", "double_value")
 _KEYED_TYPE = f"struct(key varchar, value struct({', '.join(f'{slot} varchar' for slot in _SLOTS)}))[]"
+# One parameter may sit in a different slot from one event to the next.
+_MERGED_SLOTS = f"coalesce({', '.join(f'entry.value.{slot}::varchar' for slot in _SLOTS)})"
 # Events have no id. Two that agree in all of these are one event, exported twice.
 _IDENTIFYING = (
     "event_timestamp",
@@ -36,9 +39,7 @@ def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
     days = {file: _TABLE.search(name) for file, name in names.items() if not _USER_TABLE.search(name)}
     final = {day[2] for day in days.values() if day and not day[1]}
     return [
-        Source(
-            file, replaced="intraday table of a finished day" if day and day[1] and day[2] in final else None
-        )
+        Source(file, replaced="intraday_of_finished_day" if day and day[1] and day[2] in final else None)
         for file, day in days.items()
     ]
 
@@ -84,6 +85,20 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
         return write_hits(hits, feed, folder)
 
 
+def sample_variables(scratch: Scratch, source: Source, feed: VendorFeed, rows: int) -> str | None:
+    """Return a query of `visitor, name, value` for the parameters and properties that could hold a variant."""
+    raw = _open(scratch, source.path, feed)
+    queries = [
+        f"""
+        select user_pseudo_id as visitor, '{name}.' || entry.key as name, {_MERGED_SLOTS} as value
+        from (select user_pseudo_id, unnest({name}) as entry from (from raw limit {rows}))
+        """
+        for name in _KEYED
+        if raw.find(name)
+    ]
+    return " union all ".join(queries) or None
+
+
 def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:
     """JSON is read straight into the export's types, since its records are large."""
     if tables.is_parquet(path):
@@ -105,6 +120,4 @@ def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:
 
 
 def _keyed(entries: str, key: str) -> str:
-    """One parameter may sit in a different slot from one event to the next, so the slots are merged."""
-    slots = ", ".join(f"entry.value.{slot}::varchar" for slot in _SLOTS)
-    return f"[coalesce({slots}) for entry in {entries} if entry.key::varchar = {literal(key)}][1]"
+    return f"[{_MERGED_SLOTS} for entry in {entries} if entry.key::varchar = {literal(key)}][1]"

@@ -10,9 +10,10 @@ from pathlib import Path
 from liftwell.definitions.feeds import VendorFeed
 from liftwell.feeds import tables
 from liftwell.feeds.exposure_rules import define_exposures, rule_columns
-from liftwell.feeds.scratch import Scratch, identifier, literal, rename, select_list
+from liftwell.feeds.scratch import Scratch, rename, select_list
 from liftwell.feeds.sources import Converted, Source
 from liftwell.feeds.tables import Column, Table
+from liftwell.sql import identifier, literal
 
 Field = Callable[[str], str]  # a name in the vendor's terms -> SQL for its value
 

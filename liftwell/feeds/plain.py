@@ -8,9 +8,10 @@ from liftwell.feeds import tables
 from liftwell.feeds.contracts import CONTRACTS, ColumnType
 from liftwell.feeds.fitting_parquet import use_in_place
 from liftwell.feeds.names import unused_name
-from liftwell.feeds.scratch import literal, open_scratch, select_list
+from liftwell.feeds.scratch import open_scratch, select_list
 from liftwell.feeds.sources import Converted, Source, find_files
 from liftwell.feeds.tables import Column, Table
+from liftwell.sql import literal
 
 _READERS = {
     "varchar": tables.as_text,

@@ -12,6 +12,7 @@ from typing import Any
 import duckdb
 
 from liftwell.errors import InputError
+from liftwell.sql import identifier, literal
 
 THREADS = min(os.cpu_count() or 1, 8)
 _MEGABYTES_PER_THREAD = 400  # past this, DuckDB spills to the scratch folder
@@ -46,16 +47,6 @@ def open_scratch(parent: Path, timezone: str, reading: Path) -> Iterator[Scratch
                 yield Scratch(connection, Path(folder))
             except duckdb.Error as error:
                 raise InputError(f"{reading}: {str(error).splitlines()[0]}") from error
-
-
-def literal(text: str) -> str:
-    """Quote text as a SQL value."""
-    return "'" + text.replace("'", "''") + "'"
-
-
-def identifier(name: str) -> str:
-    """Quote text as a SQL name."""
-    return '"' + name.replace('"', '""') + '"'
 
 
 def file_literal(path: Path | str) -> str:

@@ -7,8 +7,9 @@ from liftwell.definitions.feeds import ExposureRule, VendorFeed
 from liftwell.feeds import tables
 from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_id, write_hits
 from liftwell.feeds.names import snake_case
-from liftwell.feeds.scratch import literal, open_scratch
+from liftwell.feeds.scratch import open_scratch
 from liftwell.feeds.sources import Converted, Source, find_files
+from liftwell.sql import literal
 
 _CALLS = {"pages": "page_view", "screens": "screen_view", "identifies": "identify", "aliases": "alias"}
 _NOT_EVENTS = ("users", "groups", "accounts")
@@ -76,9 +77,7 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
         }
         if source.context:
             own_tables = ", ".join(map(literal, source.context))
-            standard["_left_out"] = (
-                f"case when {event} in ({own_tables}) then 'read from the event''s own table' end"
-            )
+            standard["_left_out"] = f"case when {event} in ({own_tables}) then 'read_from_own_table' end"
         feed = feed.model_copy(update={"exposure": feed.exposure or (_EXPERIMENT_VIEWED,)})
         scratch.run(
             f"create table hits as select {hit_columns(source, feed, standard, field)} from {raw.relation}"

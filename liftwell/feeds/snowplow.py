@@ -8,11 +8,12 @@ from liftwell.feeds import tables
 from liftwell.feeds.headerless import copy_columns
 from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_id, write_hits
 from liftwell.feeds.names import fold
-from liftwell.feeds.scratch import Scratch, file_literal, literal, open_scratch
+from liftwell.feeds.scratch import Scratch, file_literal, open_scratch
 from liftwell.feeds.snowplow_fields import ENRICHED_FIELDS
 from liftwell.feeds.sources import Converted, Source, find_files
 from liftwell.feeds.streams import open_bytes
 from liftwell.feeds.tables import Column, Table
+from liftwell.sql import literal
 
 _ACTION = "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action"
 _TRANSACTION = "contexts_com_snowplowanalytics_snowplow_ecommerce_transaction"

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 import duckdb
+from filelock import FileLock
 
 from liftwell.definitions.feeds import Feed
 from liftwell.errors import InputError
@@ -51,10 +52,12 @@ def stage_feeds(
     """Return Parquet files for every feed that has a `path`. `cache` is a folder for this use alone."""
     try:
         jobs = _plan(feeds, root.resolve(), cache.resolve(), timezone)
-        outputs = _run(jobs, timezone, progress)
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(cache / "lock"):
+            outputs = _run(jobs, timezone, progress)
+            _remove_unused(cache, {job.folder.name for job in jobs})
     except OSError as error:
         raise InputError(f"{error.filename or cache}: {error.strerror or error}") from None
-    _remove_unused(cache, {job.folder.name for job in jobs})
     return [
         StagedFile(
             feed=job.position,
@@ -71,7 +74,7 @@ def stage_feeds(
     ]
 
 
-def _adapter(feed: Feed) -> ModuleType:
+def adapter_of(feed: Feed) -> ModuleType:
     return import_module(f"liftwell.feeds.{'plain' if feed.type in CONTRACTS else feed.type}")
 
 
@@ -79,7 +82,7 @@ def _plan(feeds: Sequence[Feed], root: Path, cache: Path, timezone: str) -> list
     jobs: dict[str, _Job] = {}
     for position, feed in enumerate(feeds):
         settings = feed.model_dump_json(exclude={"path"}) + timezone
-        for source in [] if feed.model else _adapter(feed).find_sources(feed, root):
+        for source in [] if feed.model else adapter_of(feed).find_sources(feed, root):
             fingerprint = _fingerprint(source, settings)
             if fingerprint in jobs:
                 raise InputError(
@@ -97,7 +100,9 @@ def _run(jobs: list[_Job], timezone: str, progress: Callable[[str], None]) -> di
     try:
         started = [(job, pool.submit(_convert, job, timezone)) for job in jobs if job.folder not in outputs]
         for job, conversion in started:
-            progress(f"Reading {job.name}")
+            # A plain Parquet file is seldom converted, and takes no time otherwise.
+            if job.feed.type not in CONTRACTS or job.source.path.suffix != ".parquet":
+                progress(f"Reading {job.name}")
             outputs[job.folder] = conversion.result()
     finally:
         pool.shutdown(cancel_futures=True)
@@ -130,7 +135,7 @@ def _convert(job: _Job, timezone: str) -> list[Converted]:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     try:
-        outputs: list[Converted] = _adapter(job.feed).convert(job.source, job.feed, timezone, folder)
+        outputs: list[Converted] = adapter_of(job.feed).convert(job.source, job.feed, timezone, folder)
         entries = [(asdict(output), (folder / output.parquet).stat().st_size) for output in outputs]
         (folder / _INDEX).write_text(json.dumps(entries))
     except BaseException:

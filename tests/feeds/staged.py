@@ -12,8 +12,9 @@ import duckdb
 from pydantic import TypeAdapter
 
 from liftwell.definitions.feeds import Feed
-from liftwell.feeds.scratch import file_literal, identifier
+from liftwell.feeds.scratch import file_literal
 from liftwell.feeds.staging import stage_feeds
+from liftwell.sql import identifier
 
 
 class Staged:

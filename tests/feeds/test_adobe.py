@@ -115,7 +115,7 @@ def test_a_duplicate_purchase_is_no_order(tmp_path):
     order = {"post_event_list": "1", "post_product_list": ";a;1;40", "post_purchaseid": "x"}
     deliver(tmp_path, [hit(**order, duplicate_purchase=flag) for flag in (0, 1)])
     staged = adobe(tmp_path)
-    assert (staged.rows(ORDERS), staged.left_out()) == ([(1, 40, 1)], {"duplicate purchase": 1})
+    assert (staged.rows(ORDERS), staged.left_out()) == ([(1, 40, 1)], {"duplicate_purchase": 1})
 
 
 def test_hits_that_adobe_does_not_count_are_left_out(tmp_path):
@@ -124,9 +124,9 @@ def test_hits_that_adobe_does_not_count_are_left_out(tmp_path):
     staged = adobe(tmp_path)
     assert staged.column("visitor_id") == ["1-9"]
     assert staged.left_out() == {
-        "excluded by Adobe": 1,
-        "app in the background": 1,
-        "uploaded through a data source": 1,
+        "excluded_hit": 1,
+        "background_hit": 1,
+        "uploaded_data": 1,
     }
 
 
@@ -135,7 +135,7 @@ def test_a_later_delivery_of_the_same_day_replaces_the_first(tmp_path):
     deliver(tmp_path / "sent", HITS)
     os.utime(tmp_path / "sent" / "shop_2025-03-02.txt", (0, 0))
     staged = adobe(tmp_path)
-    assert (len(staged.column("visitor_id")), staged.left_out()) == (3, {"delivered again later": 4})
+    assert (len(staged.column("visitor_id")), staged.left_out()) == (3, {"delivered_again_later": 4})
 
 
 def test_a_pattern_splits_experiment_from_variant(tmp_path):
@@ -144,7 +144,7 @@ def test_a_pattern_splits_experiment_from_variant(tmp_path):
     pattern = "(?P<experiment>.+?) - (?P<variant>.+?) - .*"
     staged = adobe(tmp_path, exposure={"column": "post_evar5", "pattern": pattern})
     assert staged.rows("select experiment, variant from exposures") == [("Checkout Flow", "No coupon field")]
-    assert staged.left_out("exposures") == {"value does not match the pattern": 1}
+    assert staged.left_out("exposures") == {"pattern_not_matched": 1}
     with pytest.raises(InputError, match=r"no column 'post_evar6'. Did you mean 'post_evar5'"):
         adobe(tmp_path, exposure={"column": "post_evar6", "pattern": pattern})
 
@@ -158,7 +158,7 @@ def test_target_entries(tmp_path):
         ("0-9", "banner", "B"),
         ("1-9", "banner", "0"),
     ]
-    assert staged.left_out("exposures") == {"Target conversion or release": 2, "unreadable Target entry": 1}
+    assert staged.left_out("exposures") == {"target_conversion_or_release": 2, "unreadable_target_entry": 1}
 
 
 @pytest.mark.parametrize(

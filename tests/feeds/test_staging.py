@@ -33,7 +33,7 @@ def test_a_file_is_read_again_only_when_it_or_its_settings_change(tmp_path):
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert Staged(tmp_path, **feed).column("visitor_id") == ["v2"]
     assert Staged(tmp_path, timezone="Asia/Tokyo", **feed).read == ["Reading e.csv"]
-    assert len(list((tmp_path / ".cache").iterdir())) == 1
+    assert len(list((tmp_path / ".cache").glob("*/"))) == 1
 
 
 def test_a_damaged_conversion_is_redone(tmp_path):

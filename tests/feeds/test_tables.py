@@ -61,7 +61,7 @@ def test_layouts_give_the_same_rows(read, text):
 
 def test_rows_that_hold_no_data_are_counted(read):
     staged = read("Orders\n" + HEADER + ROWS + ",,,\nTotal,,,1232.5\n")
-    assert staged.left_out() == {"above the header": 1, "empty row": 1, "totals row": 1}
+    assert staged.left_out() == {"above_the_header": 1, "empty_row": 1, "totals_row": 1}
 
 
 def test_an_encoding_is_declared_and_never_guessed(read):

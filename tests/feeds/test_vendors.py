@@ -42,7 +42,7 @@ def test_a_finished_ga4_day_replaces_its_intraday_table(tmp_path):
         write_json_lines(tmp_path / f"{table}.json", [ga4_event(table)])
     staged = Staged(tmp_path, type="ga4", path=".")
     assert staged.column("visitor_id") == ["events_20250302", "events_intraday_20250303"]
-    assert staged.left_out() == {"intraday table of a finished day": 1}
+    assert staged.left_out() == {"intraday_of_finished_day": 1}
 
 
 def test_a_file_that_is_not_ga4_is_refused(tmp_path):
@@ -141,7 +141,7 @@ def test_segment_reads_an_event_from_its_own_table_and_not_from_tracks(tmp_path)
         ("purchase", "u1", 25),
         ("rated", "a1", None),
     ]
-    assert staged.left_out() == {"read from the event's own table": 2}
+    assert staged.left_out() == {"read_from_own_table": 2}
     assert staged.rows("select experiment, variant, visitor_id, exposed_at from exposures") == [
         ("x1", "B", "a1", TEN)
     ]

@@ -1,5 +1,6 @@
 """What Adobe's columns mean."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,12 +10,13 @@ from liftwell.feeds.adobe import lists, lookups
 from liftwell.feeds.adobe.deliveries import Delivery
 from liftwell.feeds.adobe.loading import DeliveryReader
 from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_id, write_hits
-from liftwell.feeds.scratch import open_scratch
+from liftwell.feeds.scratch import Scratch, open_scratch
 from liftwell.feeds.sources import Converted, Source
 from liftwell.feeds.tables import Column, Table
 from liftwell.feeds.tables.table import matches
 
 _TIMES = ("post_cust_hit_time_gmt", "cust_hit_time_gmt", "hit_time_gmt")
+_VARIABLE = re.compile(r"(evar|prop|mvvar)\d+|tnt")
 
 
 class _Columns:
@@ -57,6 +59,23 @@ def convert(source: Source, feed: VendorFeed, timezone: str, folder: Path) -> li
         scratch.run(f"create view hits as select {selected} from raw")
         hits = counted_hits(scratch, source, feed, raw.place)
         return write_hits(hits, feed, folder, lists.split_into_events(hits))
+
+
+def sample_variables(scratch: Scratch, source: Source, feed: VendorFeed, rows: int) -> str | None:
+    """Return a query of `visitor, name, value` for the columns that could hold a variant."""
+    reader = DeliveryReader(scratch, source.path, Delivery.of((source.path, *source.companions)), feed)
+    if not reader.hit_files:
+        return None
+    raw = reader.open(coded=())
+    columns = _Columns(raw)
+    names = {column.name.removeprefix("post_") for column in raw.columns}
+    variables = [columns.processed(name) for name in sorted(names) if _VARIABLE.fullmatch(name)]
+    visitor = f"{columns.processed('visid_high')} || {columns.processed('visid_low')}"
+    if not variables:
+        return None
+    reader.load(columns.used)
+    sample = f"select {visitor} as visitor, {', '.join(variables)} from raw limit {rows}"
+    return f"unpivot ({sample}) on columns(* exclude (visitor)) into name name value value"
 
 
 def _standard(columns: _Columns, path: Path) -> dict[str, str]:
@@ -125,9 +144,9 @@ def _kind_of_hit(page_event: str, page: str) -> str:
 
 def _exclusion(of: Callable[[str], str]) -> str:
     return f"""case
-        when {of("exclude_hit")} <> '0' then 'excluded by Adobe'
-        when {of("hit_source")} in ('5', '7', '8', '9') then 'uploaded through a data source'
-        when {of("customer_perspective")} <> '0' then 'app in the background'
+        when {of("exclude_hit")} <> '0' then 'excluded_hit'
+        when {of("hit_source")} in ('5', '7', '8', '9') then 'uploaded_data'
+        when {of("customer_perspective")} <> '0' then 'background_hit'
     end"""
 
 

@@ -54,7 +54,7 @@ def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
     sources = []
     for versions in by_name.values():
         *earlier, latest = sorted(versions, key=lambda source: (source.path.stat().st_mtime_ns, source.path))
-        sources += [latest, *(replace(source, replaced="delivered again later") for source in earlier)]
+        sources += [latest, *(replace(source, replaced="delivered_again_later") for source in earlier)]
     return sources
 
 

@@ -54,6 +54,6 @@ def split_into_events(hits: Table) -> str:
         "has a quantity or a price that is not a number.",
     )
     (repeats,) = hits.measure("count(*)", where="_is_duplicate and is_purchase(_event_list)")
-    hits.left_out["duplicate purchase"] = repeats
+    hits.left_out["duplicate_purchase"] = repeats
     of_orders = "".join(f", _{name} as {name}" for name in ("quantity", "category") if not hits.find(name))
     return f"select *{of_orders} from ({_EVENTS})"

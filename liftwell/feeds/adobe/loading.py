@@ -12,9 +12,10 @@ from liftwell.feeds.adobe import lookups
 from liftwell.feeds.adobe.deliveries import Delivery
 from liftwell.feeds.adobe.manifest import Manifest, read_manifest
 from liftwell.feeds.headerless import copy_columns
-from liftwell.feeds.scratch import THREADS, Scratch, file_literal, identifier
+from liftwell.feeds.scratch import THREADS, Scratch, file_literal
 from liftwell.feeds.streams import archive_members, is_archive, open_bytes
 from liftwell.feeds.tables import Column, Table
+from liftwell.sql import identifier
 
 _ROWS_PER_FILE = 10**12  # `file_row` counts on from one hit file to the next in steps of this
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from liftwell.definitions.feeds import FileSettings
 from liftwell.errors import InputError
-from liftwell.feeds.scratch import Scratch, file_literal, literal
+from liftwell.feeds.scratch import Scratch, file_literal
 from liftwell.feeds.streams import MAX_LINE_BYTES
 from liftwell.feeds.tables.headers import SEARCHED_ROWS, Header, find_header
+from liftwell.sql import literal
 
 _SEPARATORS = (",", ";", "\t", "|", " ")
 _MAX_BAD_ROWS = 100_000

@@ -13,10 +13,11 @@ import duckdb
 from liftwell.definitions.feeds import FileSettings
 from liftwell.errors import InputError
 from liftwell.feeds.names import fold
-from liftwell.feeds.scratch import Scratch, file_literal, identifier
+from liftwell.feeds.scratch import Scratch, file_literal
 from liftwell.feeds.streams import format_suffix, open_bytes, undecodable
 from liftwell.feeds.tables.delimited import MAX_COLUMNS, Delimited, find_layout
 from liftwell.feeds.tables.table import Column, Table, json_pointer, matches
+from liftwell.sql import identifier
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -130,7 +131,7 @@ def _read_delimited(
     table = Table(scratch, layout.path, "records", _columns(names, kept), settings, layout.place)
     table.point_is_usual = layout.separator == ","
     if layout.header.rows_above:
-        table.left_out["above the header"] = layout.header.rows_above
+        table.left_out["above_the_header"] = layout.header.rows_above
     _keep_filled_rows(table, _totals_row(table))
     return table
 
@@ -173,10 +174,10 @@ def _keep_filled_rows(table: Table, totals_row: int | None = None) -> None:
     ((empty,),) = table.scratch.run(f"select count(*) from raw where {first} is null")
     conditions = ["true"]
     if empty:
-        table.left_out["empty row"] = empty
+        table.left_out["empty_row"] = empty
         conditions.append(f"{first} is not null")
     if totals_row is not None:
-        table.left_out["totals row"] = 1
+        table.left_out["totals_row"] = 1
         conditions.append(f"rowid <> {totals_row}")
     table.scratch.run(
         f"create view records as select rowid as file_row, * from raw where {' and '.join(conditions)}"

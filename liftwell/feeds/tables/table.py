@@ -11,7 +11,8 @@ from liftwell.definitions.base import suggest
 from liftwell.definitions.feeds import FileSettings
 from liftwell.errors import InputError
 from liftwell.feeds.names import matching
-from liftwell.feeds.scratch import Scratch, literal
+from liftwell.feeds.scratch import Scratch
+from liftwell.sql import literal
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Dates and times, as people write them. A time that names no zone is in the scratch database's zone."""
 
-from liftwell.feeds.scratch import literal
+from liftwell.feeds.scratch import 
+from liftwell.sql import literal
 from liftwell.feeds.tables.table import Column, Table, matches
 
 _NO_TIME = r"('na', 'n/a', '#n/a', 'nat', 'nan', 'null', 'none', '\n')"
