@@ -76,8 +76,9 @@ def as_found(table: Table, column: Column) -> str:
 
 
 def is_flag(table: Table, column: Column) -> bool:
-    """Whether every value is one of true, yes, 1 and their opposites."""
-    return not table.has(_is_no_flag(column))
+    """Whether the column says yes or no: with such words anywhere, or with 1 and 0 alone."""
+    has_words = table.has(f"lower({column.text}) in ('true', 'false', 'yes', 'no')")
+    return has_words or not table.has(_is_no_flag(column))
 
 
 def as_flag(table: Table, column: Column) -> str:

@@ -1,8 +1,7 @@
 """Dates and times, as people write them. A time that names no zone is in the scratch database's zone."""
 
-from liftwell.feeds.scratch import 
-from liftwell.sql import literal
 from liftwell.feeds.tables.table import Column, Table, matches
+from liftwell.sql import literal
 
 _NO_TIME = r"('na', 'n/a', '#n/a', 'nat', 'nan', 'null', 'none', '\n')"
 _ISO = r"[12]\d{3}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?(Z| UTC|[+-]\d\d(:?\d\d)?)?)?"
