@@ -59,3 +59,5 @@ models:
       results: *results
     triggers:
       +enabled: "{{ env_var('LIFTWELL_USES_TRIGGERS', 'True') | as_bool }}"
+    visits:
+      +enabled: "{{ env_var('LIFTWELL_USES_VISITS', 'True') | as_bool }}"

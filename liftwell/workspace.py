@@ -1,6 +1,7 @@
 """A workspace: a dbt project's folder with liftwell.yml, and everything declared in it."""
 
 import os
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -51,6 +52,12 @@ class Workspace:
     def models_in(self, folder: str) -> list[str]:
         """Return the names of the user's SQL models in one folder under models/."""
         return [path.stem for path in _sql_files(self.root / "models" / folder)]
+
+    def refs_any(self, *models: str) -> bool:
+        """Whether any of the user's SQL refers to one of these models of Liftwell's."""
+        wanted = re.compile(rf"""liftwell['"]\s*,\s*['"]({"|".join(models)})['"]""".encode())
+        folders = {self.root / "models", self.root / self.settings.metrics_path}
+        return any(wanted.search(path.read_bytes()) for folder in folders for path in folder.rglob("*.sql"))
 
 
 _active: Workspace | None = None

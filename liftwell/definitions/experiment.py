@@ -9,6 +9,7 @@ from liftwell.definitions.bandit import Bandit
 from liftwell.definitions.base import Definition, suggest
 from liftwell.definitions.design import Design
 from liftwell.definitions.values import Names, Share, Time
+from liftwell.feeds.names import snake_case
 
 MAX_VARIANTS = 2_000
 MAX_SEGMENT_VALUES = 1_000
@@ -140,11 +141,6 @@ class Experiment(Definition):
         return self
 
 
-def column_name(typed: str) -> str:
-    """Return the name that a feed's column has in the dbt models."""
-    return re.sub(r"\W+", "_", typed.strip().lower()).strip("_")
-
-
 def dimension_columns(dimension: str) -> list[str]:
     """Return the columns behind a segment: two for `device x country`."""
-    return [column_name(part) for part in re.split(r"\s+x\s+", dimension)]
+    return [snake_case(part) for part in re.split(r"\s+x\s+", dimension)]

@@ -4,7 +4,7 @@ An adapter creates the relation `hits` from `hit_columns`, and calls `write_hits
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from liftwell.definitions.feeds import VendorFeed
@@ -48,10 +48,17 @@ def hit_columns(
     return select_list(columns)
 
 
-def counted_hits(scratch: Scratch, source: Source, feed: VendorFeed, place: Callable[[int], str]) -> Table:
+def counted_hits(
+    scratch: Scratch,
+    source: Source,
+    feed: VendorFeed,
+    place: Callable[[int], str],
+    unread: Mapping[str, int] | None = None,
+) -> Table:
+    """Return the hits that count. `unread` counts the file's rows that were not hits at all."""
     scratch.run("create view counted as from hits where _left_out is null")
     columns = [Column(name, identifier(name), kind) for name, kind, *_ in scratch.run("describe counted")]
-    return Table(scratch, source.path, "counted", columns[1:], feed, place)
+    return Table(scratch, source.path, "counted", columns[1:], feed, place, left_out=dict(unread or {}))
 
 
 def write_hits(hits: Table, feed: VendorFeed, folder: Path, events: str = "from kept") -> list[Converted]:

@@ -82,9 +82,7 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
         scratch.run(
             f"create table hits as select {hit_columns(source, feed, standard, field)} from {raw.relation}"
         )
-        hits = counted_hits(scratch, source, feed, raw.place)
-        hits.left_out = raw.left_out
-        return write_hits(hits, feed, folder)
+        return write_hits(counted_hits(scratch, source, feed, raw.place, raw.left_out), feed, folder)
 
 
 def _table_name(path: Path) -> str:

@@ -81,9 +81,7 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
             source, feed, standard, field, lambda name: _self_describing(raw, name) or field(name)
         )
         scratch.run(f"create table hits as select {selected} from {raw.relation}")
-        hits = counted_hits(scratch, source, feed, raw.place)
-        hits.left_out = raw.left_out
-        return write_hits(hits, feed, folder)
+        return write_hits(counted_hits(scratch, source, feed, raw.place, raw.left_out), feed, folder)
 
 
 def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:

@@ -6,9 +6,10 @@ from datetime import datetime
 from typing import Any
 
 from liftwell.bandits.schedule import weight_changes
-from liftwell.definitions.experiment import NETWORK, Experiment, column_name, dimension_columns
+from liftwell.definitions.experiment import NETWORK, Experiment, dimension_columns
 from liftwell.definitions.metric import Metric
 from liftwell.definitions.values import to_utc
+from liftwell.feeds.names import snake_case
 from liftwell.workspace import Workspace
 
 Row = dict[str, Any]
@@ -58,7 +59,7 @@ def _options(experiment: Experiment, workspace: Workspace) -> Row:
 
 
 def _cluster_column(experiment: Experiment) -> str | None:
-    return column_name(experiment.cluster) if experiment.cluster and experiment.cluster != NETWORK else None
+    return snake_case(experiment.cluster) if experiment.cluster and experiment.cluster != NETWORK else None
 
 
 def _weights(name: str, experiment: Experiment, workspace: Workspace) -> list[Row]:
@@ -147,7 +148,7 @@ def _attributes(experiment: Experiment) -> list[Row]:
     rows: list[Row] = [{"attribute": row["attribute"], "key": "segments"} for row in _dimensions(experiment)]
     if not experiment.levels:
         rows += [
-            {"attribute": column_name(factor), "key": "factors", "position": position}
+            {"attribute": snake_case(factor), "key": "factors", "position": position}
             for position, factor in enumerate(experiment.factor_names)
         ]
     if column := _cluster_column(experiment):

@@ -20,4 +20,5 @@ def features_in_use(workspace: Workspace) -> dict[str, bool]:
         "rehearsal": False,  # only while `liftwell plan` or `liftwell validate` runs
         "robust": any(metric.robust for metric in metrics),
         "triggers": any(experiment.trigger for experiment in experiments),
+        "visits": workspace.refs_any("visits", "visit_events"),
     }

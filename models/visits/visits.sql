@@ -1,6 +1,4 @@
 -- One row per visitor and visit.
-{{ config(materialized='view') }}
-
 with events as (
     select * from {{ ref('liftwell', 'visit_events') }}
 )

@@ -42,7 +42,7 @@ def test_cookie_cats(reference_data, tmp_path):
     assert (week["visitors"], week["verdict"]) == (45_489, "worse")
     assert week["lift"] == pytest.approx(-0.0431, abs=5e-5)
     assert week["classic_p_value"] == pytest.approx(0.0016, abs=5e-5)
-    assert results.row("experiment_health", check_name="sample_ratio")["p_value"] == pytest.approx(
+    assert results.row("experiment_health", check_name="sample_ratio")["classic_p_value"] == pytest.approx(
         0.0086, abs=5e-5
     )
     # One player of the control has 49,854 rounds, which is nearly all of the difference in means.
