@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, computed_field, field_validator, model_validator
 
 from liftwell.definitions.base import Definition
-from liftwell.definitions.experiment import column_name
 from liftwell.definitions.values import Day, Names, Share
+from liftwell.feeds.names import snake_case
 
 SCORED_DAYS = 45
 
@@ -28,7 +28,7 @@ class ExpectedRevenue(Definition):
     @field_validator("segments")
     @classmethod
     def _as_columns(cls, typed: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(column_name, typed)))
+        return tuple(dict.fromkeys(map(snake_case, typed)))
 
     @computed_field
     def scored_days(self) -> int:

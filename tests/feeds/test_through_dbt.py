@@ -45,7 +45,7 @@ JOURNEYS = {
         (5, "satisfaction_answer", 4),
         (DAY, "subscription_payment"),
     ],
-    "a4": [(14 * DAY, "page_view"), (-31 * DAY, "subscription_payment")],
+    "a4": [(-1, "page_view"), (14 * DAY, "page_view"), (-31 * DAY, "subscription_payment")],
     "b1": [(0, "product_view"), (10, "cart_add"), (20, "checkout")],
     "b1's account": [(30, "purchase", 5, None, 1, "travel")],
 }
@@ -150,7 +150,7 @@ def test_a_visit_ends_after_half_an_hour_of_silence(built):
         ("clicks_per_view", 1 / 5),
         ("time_on_site", (100 + 1880 + 5) / 4),
         ("time_on_screen", (60 + 10 + 10) / 4),
-        ("bounce", 3 / 5),
+        ("bounce", 4 / 6),
         ("funnel", 1 / 4),
         ("retention", 1 / 4),
         ("renewal", 1 / 2),
