@@ -9,7 +9,7 @@ from calibration import Measurement, check, rate
 from calibration._experiments import Results, design_of, moments_table
 from stats_py.arrays import Flags, Floats
 from stats_py.tables.allocations import allocations
-from stats_py.tables.columns import floats, ints, to_table
+from stats_py.tables.columns import Columns, floats, ints, to_table
 from stats_py.tables.comparisons import compare_with_control
 from stats_py.tables.samples import broadcast_table, moments_of_counts
 
@@ -20,9 +20,15 @@ def run_bandits(rng: Generator, runs: int, rates: Floats) -> tuple[Floats, Flags
     """Return each run's visitors by arm, and whether it ever said better or worse, and better."""
     arms = rates.shape[1]
     design = design_of(runs, arms, type="conversion", sequential=True, is_bandit=True, is_final=False)
-    keys = {"experiment": np.arange(runs)[:, None], "metric": 0}
+    keys: Columns = {"experiment": np.arange(runs)[:, None], "metric": 0}
     priors = broadcast_table(keys | {"rate_alpha": np.nan, "rate_beta": np.nan})
-    settings = keys | {"variant": np.arange(arms), "floor": 0.1, "retire": True, "planned_weight": 1 / arms}
+    settings = keys | {
+        "variant": np.arange(arms),
+        "dimension": np.array(None),
+        "floor": 0.1,
+        "retire": True,
+        "planned_weight": 1 / arms,
+    }
     weights = np.full((runs, arms), 1 / arms)
     visitors, successes = np.zeros((2, runs, DAYS, arms), dtype=np.int64)
     is_called, is_better = np.zeros((2, runs), dtype=bool)

@@ -21,7 +21,9 @@ BUTTON = Space((3, 2, 4))
 def conversions(cells: Ints, rounds: Ints | int, successes: Ints, visitors: int) -> Observations:
     mean, each = successes / visitors, np.ones(len(cells), dtype=np.int64)
     spread = mean * (1 - mean) * visitors / (visitors - 1)
-    return Observations(cells, each * rounds, each * float(visitors), successes * 1.0, mean, spread)
+    return Observations(
+        cells, each * rounds, np.full(len(cells), float(visitors)), successes.astype(float), mean, spread
+    )
 
 
 def button_rates(cells: Ints) -> Floats:
@@ -56,8 +58,8 @@ def watched_daily(rng: Generator, runs: int) -> Iterator[Measurement]:
     totals = rng.binomial(50, button_rates(cells), (runs, len(days), len(cells))).cumsum(axis=1)
     p_values = []
     for run in totals:
-        for day, successes in zip(days, run, strict=True):
-            model = fit_factor_model(BUTTON.level_counts, conversions(cells, 0, successes, 50 * day))
+        for look, successes in enumerate(run, start=1):
+            model = fit_factor_model(BUTTON.level_counts, conversions(cells, 0, successes, 50 * look))
             p_values += [model.test(term).p_value for term in ((0,), (2,))]
     size, day = len(p_values), np.tile(np.repeat(days, 2), runs)
     always = np.ones(size, dtype=bool)

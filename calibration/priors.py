@@ -30,10 +30,11 @@ def rate_prior(rng: Generator, runs: int) -> Iterator[Measurement]:
 @check(quick=False)
 def probability_of_best(rng: Generator, runs: int) -> Iterator[Measurement]:
     visitors = np.array([40, 400, 1000, 1000, 5000, 20_000])
-    a = rng.binomial(visitors, 0.04) + 1.0
+    a = rng.binomial(visitors, 0.04).astype(float) + 1
+    b = visitors.astype(float) + 2 - a
     draws = runs * 100
-    wins = np.bincount(rng.beta(a, visitors + 2 - a, (draws, 6)).argmax(axis=1), minlength=6)
-    computed = rank_arms(Posterior.beta(a, visitors + 2 - a), np.zeros(6, dtype=int)).prob_best
+    wins = np.bincount(rng.beta(a, b, (draws, 6)).argmax(axis=1), minlength=6)
+    computed = rank_arms(Posterior.beta(a, b), np.zeros(6, dtype=int)).prob_best
     gap = np.abs(computed - wins / draws).max()
     yield Measurement(
         "6 arms of 40 to 20,000", "largest gap to random draws", gap, draws, high=0.002, style=".4f"
@@ -51,7 +52,7 @@ def lift_prior(rng: Generator, runs: int) -> Iterator[Measurement]:
     shrunken = shrink_lift(seen, variance, np.repeat(scales, new))
     setting = "100 past lifts, then 20 new ones"
     yield rate(setting, "coverage", (shrunken.low < truth) & (truth < shrunken.high), 0.92, 0.97)
-    error = np.mean((shrunken.mean - truth) ** 2) / np.mean((seen - truth) ** 2)
+    error = float(np.mean((shrunken.mean - truth) ** 2) / np.mean((seen - truth) ** 2))
     yield Measurement(setting, "squared error, shrunken over raw", error, len(truth), high=1, style=".2f")
 
 

@@ -30,7 +30,9 @@ def write(folder: Path) -> None:
                 np.bincount(arm[: day - 1].ravel(), counted[: day - 1].ravel())
                 for counted in (arm >= 0, buys)
             )
-            chances = rank_arms(Posterior.beta(bought + 1, seen - bought + 1), one_group).prob_best
+            chances = rank_arms(
+                Posterior.beta(1 + bought.astype(float), 1 + (seen - bought).astype(float)), one_group
+            ).prob_best
             weights = thompson_weights(chances, one_group == 0, np.array(0.1), one_group)
             starts_at = (START + day * DAY).item().replace(tzinfo=UTC)
             entries.append(

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import integrate, stats
 
 from stats_py.bayes.past_split import has_broken_split
@@ -7,7 +9,13 @@ from stats_py.tables.comparisons import Design
 from stats_py.tables.posterior_details import pairwise_probabilities, posterior_densities
 from stats_py.tables.posteriors import posteriors
 from stats_py.tables.results import experiment_results
-from stats_py.tables.samples import METRIC_DEFAULTS, broadcast_table, moments_of_counts, moments_of_summary
+from stats_py.tables.samples import (
+    METRIC_DEFAULTS,
+    broadcast_table,
+    moments_of,
+    moments_of_counts,
+    moments_of_summary,
+)
 
 KEYS = {"experiment": "e", "metric": "m"}
 
@@ -100,3 +108,25 @@ def test_a_split_with_no_plan_is_judged_only_when_it_was_plainly_meant_to_be_rou
     assert set(has_broken_split(np.array(visitors, dtype=float), np.zeros(len(visitors), dtype=int))) == {
         is_broken
     }
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from([0, 0, 1, -3, 1e-9, 1e12, np.inf]), min_size=1, max_size=5),
+        min_size=1,
+        max_size=4,
+    ),
+    st.sampled_from(["conversion", "sum"]),
+    st.sampled_from([(np.nan, np.nan), (0.01, 2), (300, 9700)]),
+    st.booleans(),
+)
+def test_on_any_tiny_arms_the_chances_add_up_or_a_reason_is_given(arms, kind, prior, lower_is_better):
+    with np.errstate(invalid="ignore"):
+        each = [moments_of(np.not_equal(arm, 0) if kind == "conversion" else arm) for arm in arms]
+    cells = {name: np.array([arm[name] for arm in each]) for name in each[0]}
+    table = infer(cells, planned=4, prior=prior, scale=0.05, type=kind, lower_is_better=lower_is_better)
+    ranked = [row for row in table.to_pylist() if row["prob_best"] is not None or not row["reason"]]
+    assert sum(row["prob_best"] for row in ranked) == pytest.approx(1 if ranked else 0)
+    assert all(row["expected_loss"] >= 0 and row["posterior_low"] <= row["posterior_high"] for row in ranked)
+    assert posterior_densities(table)["density"].null_count == 0
+    assert pairwise_probabilities(table)["prob_better"].null_count == 0
