@@ -1,5 +1,6 @@
 """Probability of being best and expected loss, by adaptive quadrature over many groups at once."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,8 @@ def _integrate(arms: Posterior) -> Ranking:
     The CDF of the maximum is the product of the arms' CDFs. Its rise over a cell is shared among the
     arms in proportion to the rise in their log CDFs. Cells are halved until that has settled.
     """
+    # Measured from the leader, a spread keeps its digits however large the means are.
+    arms = replace(arms, mean=np.where(arms.is_beta, arms.mean, arms.mean - arms.mean[0]))
     group_count = arms.mean.shape[1]
     edges = np.linspace(arms[0].quantile(_TAIL), arms.quantile(1 - _TAIL).max(axis=0), _FIRST_CELLS + 1)
     group = np.tile(np.arange(group_count), _FIRST_CELLS + 1)

@@ -6,6 +6,7 @@ import pyarrow as pa
 from stats_py.bayes.past_split import has_broken_split
 from stats_py.groups import group_argmax, group_total
 from stats_py.missing import divide, first_reason, only, quietly
+from stats_py.tables.arms import METRIC_KEYS
 from stats_py.tables.columns import (
     columns_of,
     dates,
@@ -18,7 +19,7 @@ from stats_py.tables.columns import (
     sort_rows,
     to_table,
 )
-from stats_py.tables.posteriors import TEST, rate_counts
+from stats_py.tables.posteriors import rate_counts
 
 
 def past_arms(
@@ -33,22 +34,22 @@ def past_arms(
     if history is not None:
         # A test that the workspace analyses itself would otherwise count twice, or escape its checks.
         analysed = results.filter(floats(results, "visitors") > 0)
-        parts.append(_from_history(history.filter(find_rows(history, analysed, TEST) < 0)))
+        parts.append(_from_history(history.filter(find_rows(history, analysed, METRIC_KEYS) < 0)))
     return sort_rows(pa.concat_tables(parts), ["metric", "known_on", "experiment", "variant"])
 
 
 def _from_workspace(results: pa.Table, metrics: pa.Table, facts: pa.Table, health: pa.Table) -> pa.Table:
-    is_finished = flags(look_up(results, metrics, TEST), "is_final")
+    is_finished = flags(look_up(results, metrics, METRIC_KEYS), "is_final")
     arms = results.filter(is_finished & (floats(results, "visitors") > 0))
     failed_checks = health.filter(equals(health, "withholds", "all"))
     has_no_plan = ~flags(look_up(arms, facts, ["experiment"]), "is_declared")
     is_unhealthy = find_rows(arms, failed_checks, ["experiment"]) >= 0
-    is_unhealthy |= has_no_plan & has_broken_split(floats(arms, "visitors"), group_ids(arms, TEST))
+    is_unhealthy |= has_no_plan & has_broken_split(floats(arms, "visitors"), group_ids(arms, METRIC_KEYS))
     successes, trials = rate_counts(arms)
     return to_table(
         {
-            **columns_of(arms, [*TEST, "variant"]),
-            "known_on": dates(look_up(arms, metrics, TEST), "final_date"),
+            **columns_of(arms, [*METRIC_KEYS, "variant"]),
+            "known_on": dates(look_up(arms, metrics, METRIC_KEYS), "final_date"),
             "successes": successes,
             "trials": trials,
             "log_lift": only(~flags(arms, "is_control"), floats(arms, "log_lift")),
@@ -60,7 +61,7 @@ def _from_workspace(results: pa.Table, metrics: pa.Table, facts: pa.Table, healt
 
 @quietly
 def _from_history(history: pa.Table) -> pa.Table:
-    test, arm = group_ids(history, TEST), group_ids(history, [*TEST, "variant"])
+    test, arm = group_ids(history, METRIC_KEYS), group_ids(history, [*METRIC_KEYS, "variant"])
     visitors, conversions = floats(history, "visitors"), floats(history, "conversions")
     is_rate = ~np.isnan(conversions)
     mean = np.where(is_rate, conversions / visitors, floats(history, "mean"))
@@ -76,7 +77,7 @@ def _from_history(history: pa.Table) -> pa.Table:
     is_unhealthy = has_broken_split(np.nan_to_num(visitors), test)
     return to_table(
         {
-            **columns_of(history, [*TEST, "variant"]),
+            **columns_of(history, [*METRIC_KEYS, "variant"]),
             "known_on": ended_on[group_argmax(ended_on.astype(np.int64), test)][test],
             "successes": conversions,
             "trials": visitors,

@@ -5,8 +5,9 @@ import pyarrow as pa
 
 from stats_py.bayes.ranking import prob_greater
 from stats_py.groups import expand
+from stats_py.tables.arms import METRIC_KEYS
 from stats_py.tables.columns import columns_of, flags, floats, group_ids, matching_rows, to_table
-from stats_py.tables.posteriors import TEST, posterior_of
+from stats_py.tables.posteriors import posterior_of
 
 MOST_VARIANTS = 20
 DENSITY_POINTS = 80
@@ -20,14 +21,14 @@ def posterior_densities(posteriors: pa.Table) -> pa.Table:
     row, point = expand(np.full(arms.num_rows, DENSITY_POINTS))
     # Midpoints stay clear of 0 and 1, where a beta density can be infinite.
     value = low[row] + (high - low)[row] * (point + 0.5) / DENSITY_POINTS
-    keys = arms.select([*TEST, "variant"]).take(row)
+    keys = arms.select([*METRIC_KEYS, "variant"]).take(row)
     return to_table({**columns_of(keys), "value": value, "density": posterior[row].density(value)})
 
 
 def pairwise_probabilities(posteriors: pa.Table) -> pa.Table:
     """One row per ordered pair of leading variants."""
     arms = _contenders(posteriors)
-    first, second = matching_rows(arms, arms, TEST)
+    first, second = matching_rows(arms, arms, METRIC_KEYS)
     first, second = first[first < second], second[first < second]
     oriented = posterior_of(arms).mirrored(flags(arms, "lower_is_better"))
     probability = prob_greater(oriented[first], oriented[second])
@@ -35,7 +36,7 @@ def pairwise_probabilities(posteriors: pa.Table) -> pa.Table:
     order = np.lexsort((other, variant))
     return to_table(
         {
-            **columns_of(arms.take(variant[order]), [*TEST, "variant"]),
+            **columns_of(arms.take(variant[order]), [*METRIC_KEYS, "variant"]),
             "other_variant": arms["variant"].take(other[order]),
             "prob_better": np.r_[probability, 1 - probability][order],
         }
@@ -45,7 +46,7 @@ def pairwise_probabilities(posteriors: pa.Table) -> pa.Table:
 def _contenders(posteriors: pa.Table) -> pa.Table:
     """Keep the control and the variants with the least expected loss."""
     arms = posteriors.filter(~np.isnan(floats(posteriors, "posterior_mean")))
-    group = group_ids(arms, TEST)
+    group = group_ids(arms, METRIC_KEYS)
     order = np.lexsort((floats(arms, "expected_loss"), ~flags(arms, "is_control"), group))
     place = expand(np.bincount(group))[1]
     return arms.take(np.sort(order[place < MOST_VARIANTS]))

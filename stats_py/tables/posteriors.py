@@ -11,6 +11,7 @@ from stats_py.bayes.posterior import Posterior, effective_trials
 from stats_py.bayes.ranking import prob_greater, rank_arms
 from stats_py.groups import count_groups, group_argmax, group_total
 from stats_py.missing import divide, first_reason, is_given, only, quietly, take
+from stats_py.tables.arms import METRIC_KEYS
 from stats_py.tables.columns import (
     Columns,
     columns_of,
@@ -25,7 +26,7 @@ from stats_py.tables.columns import (
     to_table,
 )
 
-TEST = ["experiment", "metric"]
+MOST_GAIN = 1000
 
 
 def posteriors(results: pa.Table, priors: pa.Table) -> pa.Table:
@@ -50,6 +51,8 @@ def rate_counts(arms: pa.Table) -> tuple[Floats, Floats]:
     raw, adjusted = floats(arms, "mean"), floats(arms, "adjusted_mean")
     effective = effective_trials(adjusted, floats(arms, "arm_standard_error") ** 2)
     is_interior = (raw > 0) & (raw < 1) & (adjusted > 0) & (adjusted < 1) & np.isfinite(effective)
+    # A pre-period that predicts the outcome exactly leaves only rounding as its error.
+    effective = np.minimum(effective, MOST_GAIN * floats(arms, "visitors"))
     trials = np.where(is_interior, effective, floats(arms, "units"))
     trials = only(equals(arms, "metric_type", "conversion") & (trials > 0), trials)
     return trials * np.where(is_interior, adjusted, raw), trials
@@ -58,7 +61,8 @@ def rate_counts(arms: pa.Table) -> tuple[Floats, Floats]:
 def _declared_arms(results: pa.Table, priors: pa.Table, by: Sequence[str]) -> pa.Table:
     has_mean = ~equals(results, "metric_type", "category")
     return sort_rows(
-        results.filter(has_mean & (find_rows(results, priors, TEST) >= 0)), [*TEST, *by, "variant"]
+        results.filter(has_mean & (find_rows(results, priors, METRIC_KEYS) >= 0)),
+        [*METRIC_KEYS, *by, "variant"],
     )
 
 
@@ -86,8 +90,8 @@ def _group_mean(values: Floats, counted: Flags, group: Ints) -> Floats:
 
 def _rank(arms: pa.Table, priors: pa.Table, by: Sequence[str]) -> Columns:
     group, priors = (
-        group_ids(arms, [*TEST, *by]),
-        look_up(arms, priors.select([*TEST, "rate_alpha", "rate_beta"]), TEST),
+        group_ids(arms, [*METRIC_KEYS, *by]),
+        look_up(arms, priors.select([*METRIC_KEYS, "rate_alpha", "rate_beta"]), METRIC_KEYS),
     )
     posterior = _update(arms, priors, group)
     is_known, is_control = ~np.isnan(posterior.mean), flags(arms, "is_control")
@@ -112,7 +116,7 @@ def _rank(arms: pa.Table, priors: pa.Table, by: Sequence[str]) -> Columns:
     withheld = group_argmax(only(equals(arms, "verdict", "withheld"), 1.0), group)[group]
     is_fitted = ~np.isnan(floats(priors, "rate_alpha"))
     return {
-        **columns_of(arms, [*TEST, *by, "variant", "is_control", "lower_is_better", "visitors"]),
+        **columns_of(arms, [*METRIC_KEYS, *by, "variant", "is_control", "lower_is_better", "visitors"]),
         "prior": first_reason(
             {"fitted": posterior.is_beta & is_fitted, "uniform": posterior.is_beta, "flat": is_known}
         ),
@@ -130,7 +134,7 @@ def _rank(arms: pa.Table, priors: pa.Table, by: Sequence[str]) -> Columns:
 
 
 def _shrink(arms: pa.Table, priors: pa.Table) -> Columns:
-    scale = floats(look_up(arms, priors, TEST), "lift_scale")
+    scale = floats(look_up(arms, priors, METRIC_KEYS), "lift_scale")
     log_lift, variance = floats(arms, "log_lift"), floats(arms, "log_lift_variance")
     reason = first_reason(
         {

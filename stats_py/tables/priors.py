@@ -11,6 +11,7 @@ from stats_py.arrays import Flags, Floats, Ints
 from stats_py.bayes.lift_prior import FEWEST_COMPARISONS, fit_lift_priors
 from stats_py.bayes.rate_prior import FEWEST_ARMS, fit_rate_prior
 from stats_py.missing import Texts, first_reason, is_given
+from stats_py.tables.arms import METRIC_KEYS
 from stats_py.tables.columns import (
     Dates,
     columns_of,
@@ -24,7 +25,6 @@ from stats_py.tables.columns import (
     texts,
     to_table,
 )
-from stats_py.tables.posteriors import TEST
 
 HISTOGRAM_BINS = 20
 _BIN = pa.struct(
@@ -74,7 +74,9 @@ def fit_priors(past_arms: pa.Table, metrics: pa.Table, facts: pa.Table) -> pa.Ta
 
     The list column `histogram` holds the past rates that `prior_histograms` is made from.
     """
-    tests = sort_rows(metrics.filter(flags(look_up(metrics, facts, ["experiment"]), "is_declared")), TEST)
+    tests = sort_rows(
+        metrics.filter(flags(look_up(metrics, facts, ["experiment"]), "is_declared")), METRIC_KEYS
+    )
     starts = dates(look_up(tests, facts, ["experiment"]), "start_date")
     is_rate, size = equals(tests, "type", "conversion"), tests.num_rows
     a, b, scale = np.full((3, size), np.nan)
@@ -107,7 +109,7 @@ def fit_priors(past_arms: pa.Table, metrics: pa.Table, facts: pa.Table) -> pa.Ta
 
     return to_table(
         {
-            **columns_of(tests, TEST),
+            **columns_of(tests, METRIC_KEYS),
             "past_experiments": experiments,
             "past_arms": arms,
             "rate_alpha": a,

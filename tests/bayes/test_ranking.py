@@ -96,3 +96,8 @@ def test_mirroring_swaps_the_winner():
 def test_effective_trials_of_plain_counts_are_the_visitors():
     outcomes = np.repeat([1.0, 0.0], [40, 960])
     assert effective_trials(outcomes.mean(), outcomes.var(ddof=1) / 1000) == pytest.approx(1000)
+
+
+def test_a_spread_far_below_the_last_digit_of_the_mean():
+    ranking = one_group(Posterior.normal(floats(1e12, 1e12, 5), floats(1e-9, 1e-9, 1e-30)))
+    assert ranking.prob_best == pytest.approx([0.5, 0.5, 0], abs=1e-4)

@@ -1,0 +1,120 @@
+"""Bandits over two days of real builds, with a flag service that follows results/allocations.json."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from liftwell.errors import InputError
+from tests.workspaces import Workspace
+
+# experiment -> device -> each variant's conversion rate
+RATES = {
+    "retiring": {"mobile": (0.3, 0.4, 0.05), "desktop": (0.3, 0.4, 0.05)},
+    "personal": {"mobile": (0.5, 0.7, 0.5), "desktop": (0.1, 0.1, 0.3)},
+    "spending": {"mobile": (0.3, 0.3, 0.5), "desktop": (0.3, 0.3, 0.5)},
+    "sparse": {"mobile": (0.0, 0.002, 0.0)},
+}
+
+
+def flags(workspace):
+    return json.loads((workspace.root / "results/allocations.json").read_text())["experiments"]
+
+
+def logs(workspace):
+    return {path.name: path.read_text() for path in (workspace.root / "allocations").iterdir()}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    workspace, random = Workspace(tmp_path_factory.mktemp("bandits")), np.random.default_rng(0)
+    workspace.metric("bought", type="conversion")
+    workspace.metric("spend", type="sum")
+    common = {
+        "end": None,
+        "variants": dict.fromkeys("ABC", 1),
+        "metrics": {"primary": "bought", "secondary": "spend"},
+    }
+    workspace.experiment("retiring", bandit={"floor": "20%"}, window_days=0.25, **common)
+    workspace.experiment(
+        "personal", bandit={"segment": "device", "retire": False}, segments=["device"], **common
+    )
+    workspace.experiment("spending", bandit={"metric": "spend"}, **common)
+    workspace.experiment("sparse", bandit={}, **common)
+    exposures, events = [], []
+    for day in (1, 2):
+        for name, devices in RATES.items():
+            for device, rates in devices.items():
+                split = flags(workspace)[name]["schedule"][-1] if day > 1 else None
+                weights = (
+                    split["segments"].get(device, split["weights"]) if split else dict.fromkeys("ABC", 1 / 3)
+                )
+                for arm in random.choice(3, 1500, p=[weights[variant] for variant in "ABC"]):
+                    exposures.append((name, "ABC"[arm], len(exposures), f"2025-03-0{day} 10:00", device))
+                    if random.random() < rates[arm]:
+                        events.append(
+                            (exposures[-1][2], f"2025-03-0{day} 11:00", "purchase", random.lognormal())
+                        )
+        workspace.write_rows(
+            "data/exposures.csv", "experiment variant visitor_id exposed_at device", exposures
+        )
+        workspace.write_rows("data/events.csv", "visitor_id event_at event_name value", events)
+        workspace.configure(as_of=f"2025-03-0{day + 1}")
+        workspace.build()
+    return workspace
+
+
+def weights(workspace, experiment, segment=None):
+    return [
+        workspace.row("allocations", experiment=experiment, segment=segment, variant=v)["weight"]
+        for v in "ABC"
+    ]
+
+
+def test_the_loser_is_retired_and_the_control_keeps_the_floor(built):
+    assert weights(built, "retiring") == pytest.approx([0.1, 0.9, 0], abs=1e-3)
+    assert built.row("allocations", experiment="retiring", variant="C")["is_retired"]
+    # On the second day an even split would have earned 0.25 a visitor, and the bandit 0.39.
+    [total] = built.query("select sum(regret_avoided) as gain from allocations where experiment = 'retiring'")
+    assert total["gain"] == pytest.approx(3000 * 0.14, rel=0.2)
+
+
+def test_revenue_moves_traffic_and_thin_data_does_not(built):
+    assert weights(built, "spending")[2] > 0.9
+    assert weights(built, "sparse") == pytest.approx([1 / 3] * 3)
+    assert built.row("allocations", experiment="sparse", variant="A")["reason"] == "too_early"
+
+
+def test_each_segment_gets_its_own_winner_without_confounding_the_whole(built):
+    assert weights(built, "personal", "mobile")[1] > 0.9 < weights(built, "personal", "desktop")[2]
+    assert flags(built)["personal"]["schedule"][-1]["segments"]["desktop"]["C"] == pytest.approx(
+        weights(built, "personal", "desktop")[2]
+    )
+    # C is mostly shown on desktop, where few buy: pooled, it would look no better than the control.
+    result = built.row("experiment_results", experiment="personal", metric="bought", variant="C")
+    assert result["classic_p_value"] > 0.5
+    assert result["difference"] == pytest.approx(0.1, abs=0.04)
+    # Each device's winner earns 0.2 more than the others, on 93% of the second day in place of a third.
+    [total] = built.query("select sum(regret_avoided) as gain from allocations where experiment = 'personal'")
+    assert total["gain"] == pytest.approx(3000 * 0.6 * 0.2, rel=0.2)
+
+
+def test_the_sample_ratio_check_follows_the_published_weights(built):
+    assert [
+        row["passed"] for row in built.query("from experiment_health where check_name = 'sample_ratio'")
+    ] == [True] * 4
+
+
+def test_neither_a_rebuild_from_nothing_nor_a_failed_build_touches_the_log(built):
+    before, served = logs(built), flags(built)
+    (built.root / "warehouse.duckdb").unlink()
+    shutil.rmtree(built.root / "results")
+    built.build("--full-refresh")
+    assert (logs(built), flags(built)) == (before, served)
+
+    built.configure(as_of="2025-03-04")
+    built.write("tests/fails.sql", "select * from {{ ref('liftwell', 'allocations') }}")
+    with pytest.raises(InputError, match="fails"):
+        built.build()
+    assert (logs(built), flags(built)) == (before, served)
