@@ -1,0 +1,1 @@
+"""`liftwell plan` and `liftwell validate`: what a workspace's own traffic can show."""

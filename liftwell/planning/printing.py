@@ -1,0 +1,113 @@
+"""The plan and the validation, as they read in a terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from liftwell.results import query_results
+
+Row = dict[str, Any]
+
+_SHOWN_SHARES = (1.0, 0.5, 0.1)
+_REASONS = {
+    "no_history": "the data is too short",
+    "no_units": "no visitors",
+    "too_early": "too few visitors",
+    "zero_variance": "the same for everyone",
+}
+
+
+def print_plan(root: Path) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    rows = query_results(root, "select * from detectable_lifts order by metric, weeks")
+    console.print(
+        f"The smallest lift found with {rows[0]['power']:.0%} power by {rows[0]['variants']} variants, "
+        f"on data through {rows[0]['data_through']}."
+    )
+    for metric, group in groupby(rows, itemgetter("metric")):
+        cells = {(row["weeks"], row["traffic_share"], row["cuped"]): row for row in group}
+        measured = [cells[key] for key in cells if key[1:] == (1, True) and cells[key]["visitors"]]
+        if not measured:
+            console.print(f"\n{metric}: {_why(cells[1, 1, True])}")
+            continue
+        table = _table(["Weeks", "Visitors", "Mean", "All traffic", "Half", "A tenth", "All, no CUPED"])
+        for row in measured:
+            shown = [cells[row["weeks"], share, True] for share in _SHOWN_SHARES]
+            lifts = map(_detectable, [*shown, cells[row["weeks"], 1, False]])
+            mean = "-" if row["mean"] is None else f"{row['mean']:,.4g}"
+            table.add_row(str(row["weeks"]), f"{row['visitors']:,}", mean, *lifts)
+        console.print(f"\n{metric}", style="bold")
+        console.print(table)
+        if sentence := _advice(measured[-1]):
+            console.print(sentence)
+    console.print(f"\nPublished as detectable_lifts in {root / 'results'}")
+
+
+def print_validation(root: Path) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    rows = query_results(root, "select * from metric_validation order by metric")
+    console.print(
+        f"{rows[0]['splits']} A/A tests of {rows[0]['weeks']} weeks for each metric, watched daily, "
+        f"on data through {rows[0]['data_through']}."
+    )
+    table = _table(["Metric", "False positives", "Planted", "Found", "Planned"])
+    table.columns[0].justify = "left"
+    for row in rows:
+        planted = _effect(row["planted_lift"], row["planted_difference"])
+        planned = "-" if row["planned_power"] is None else f"{row['planned_power']:.0%}"
+        false_positives, power = _rate(row, "false_positive_rate", ".1%"), _rate(row, "power", ".0%")
+        table.add_row(row["metric"], false_positives, planted, power, planned)
+    console.print(table)
+    for row in rows:
+        if row["reason"]:
+            console.print(f"{row['metric']}: {_why(row)}.")
+        if row["passed"] is False:
+            console.print(f"{row['metric']}: false positives are above {row['alpha']:.1%}.", style="red")
+    console.print(f"Published as metric_validation in {root / 'results'}")
+
+
+def _table(headings: Sequence[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
+
+
+def _why(row: Row) -> str:
+    return _REASONS.get(row["reason"], row["reason"].replace("_", " "))
+
+
+def _effect(lift: float | None, difference: float | None) -> str:
+    if lift is not None:
+        return f"{lift:+.1%}"
+    return "-" if difference is None else f"{difference:+.3g}"
+
+
+def _detectable(row: Row) -> str:
+    return _effect(row["detectable_lift"], row["detectable_difference"])
+
+
+def _rate(row: Row, column: str, style: str) -> str:
+    if row[column] is None:
+        return "-"
+    return f"{row[column]:{style}} ({row[column + '_low']:{style}}-{row[column + '_high']:{style}})"
+
+
+def _advice(longest: Row) -> str | None:
+    if longest["detectable_difference"] is None:
+        return f"No lift can be found: {_why(longest)}."
+    if longest["visitors_needed"] is None:
+        return None
+    wanted = f"A lift of {longest['wanted_lift']:+.1%}"
+    if weeks := longest["weeks_needed"]:
+        return f"{wanted} needs {weeks} week{'s' * (weeks > 1)} of all traffic."
+    return (
+        f"{wanted} needs about {longest['visitors_needed']:,} visitors. "
+        f"The longest span measured has {longest['visitors']:,}."
+    )

@@ -1,0 +1,1 @@
+{{ liftwell.result_table(liftwell.saved_planning_rows()) }}
