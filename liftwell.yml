@@ -9,6 +9,7 @@ feeds:
   - {type: events, path: demo/data/events/*.parquet}
   - {type: exposures, path: demo/data/exposures/*.parquet}
   - {type: history, path: demo/data/history/*.parquet}
+  - {type: edges, path: demo/data/edges/*.parquet}
   - {type: store_sales, path: demo/data/store_sales/*.parquet}
   - {type: stores, path: demo/data/stores/*.parquet}
 expected_revenue:

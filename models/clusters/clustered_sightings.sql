@@ -2,7 +2,7 @@
 {{ config(materialized='view') }}
 
 with network as (
-    {% if liftwell.plan('features').networks %}
+    {% if liftwell.plan('experiments') | selectattr('is_clustered') | rejectattr('cluster_column') | list %}
     select
         id_keys.visitor_key,
         min(clusters.cluster_id) as cluster_id

@@ -1,0 +1,5 @@
+-- One row per link between two visitors, as delivered.
+{{ config(materialized='view') }}
+
+select * exclude (_origin)
+from ({{ liftwell.feed_rows('edges') }}) as delivered

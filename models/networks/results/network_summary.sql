@@ -1,0 +1,1 @@
+{{ liftwell.result_table(ref('liftwell', 'network_counts')) }}

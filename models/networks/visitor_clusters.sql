@@ -1,0 +1,98 @@
+-- One row per person in the edges, with the cluster that label propagation puts them in.
+-- Each round, a hashed half of the nodes propose their friends' commonest label: if all moved at once, neighbours
+-- would swap labels for ever. A label admits them in hash order, up to a hundredth of the nodes.
+{{ config(materialized='by_graph') }}
+
+with recursive nodes as (
+    select distinct
+        node,
+        visitor_id,
+        draw
+    from {{ ref('liftwell', 'network_ids') }}
+),
+
+friends as not materialized (
+    select
+        node,
+        friend
+    from {{ ref('liftwell', 'network_links') }}
+    where node <> friend
+    union all
+    select
+        friend as node,
+        node as friend
+    from {{ ref('liftwell', 'network_links') }}
+    where node <> friend
+),
+
+labels as (
+    select
+        0 as round,
+        node,
+        draw,
+        node as label
+    from nodes
+
+    union all
+
+    (
+        with votes as (
+            select
+                friends.node,
+                theirs.label,
+                count(*) as votes
+            from friends
+            inner join labels as theirs on friends.friend = theirs.node
+            where friends.node in (select labels.node from labels where (labels.draw >> labels.round) & 1 = 1)
+            group by friends.node, theirs.label
+        ),
+
+        -- Scrambling the labels anew each round breaks ties without favouring any.
+        proposals as (
+            select
+                node,
+                max_by(label, (votes << 32) + xor(label, (select (max(round) * 2654435761) % 2147483648 from labels)))
+                    as label
+            from votes
+            group by node
+        ),
+
+        sizes as (
+            select
+                label,
+                count(*) as members
+            from labels
+            group by label
+        ),
+
+        moves as (
+            select
+                proposals.node,
+                proposals.label
+            from proposals
+            inner join labels as own on proposals.node = own.node and proposals.label <> own.label
+            inner join sizes on proposals.label = sizes.label
+            qualify
+                sizes.members + row_number() over (partition by proposals.label order by proposals.node)
+                <= (select greatest(count(*) / 100, 2) from labels)
+        )
+
+        select
+            labels.round + 1 as round,
+            labels.node,
+            labels.draw,
+            coalesce(moves.label, labels.label) as label
+        from labels
+        left join moves on labels.node = moves.node
+        where labels.round < 20
+    )
+)
+
+select
+    nodes.visitor_id,
+    min(nodes.visitor_id) over (partition by labels.label) as cluster_id,
+    nodes.node,
+    labels.label
+from labels
+inner join nodes on labels.node = nodes.node
+where labels.round = 20
