@@ -76,6 +76,7 @@ models:
       *difference, *difference_low, *difference_high, *lift, *lift_low, *lift_high, *p_value, *verdict, *reason, *note,
       *classic_p_value, *classic_difference_low, *classic_difference_high, *classic_lift_low, *classic_lift_high,
       *arm_standard_error, *standard_error, *log_lift, *log_lift_variance, *first_crossing_date, *is_final,
+      *is_partial,
     ]
 
   - name: segment_results

@@ -113,7 +113,7 @@ clamped as (
         ties,
         units,
         least(greatest(value, lowest), highest) as clamped_value,
-        -- Squares are summed about a value near the data, and a constant then has a variance of exactly 0.
+        -- Squares are summed about a value near the data, so that a large mean costs no digits.
         clamped_value - coalesce(highest, lowest, 0) as deviation,
         case
             when estimator = 'winsorized' then ties
@@ -133,7 +133,10 @@ estimates as (
         sum(kept_ties * clamped_value) / sum(kept_ties) as estimate,
         cast(null as double) as low,
         cast(null as double) as high,
-        (sum(ties * deviation * deviation) - pow(sum(ties * deviation), 2) / units) / nullif(units - 1, 0) as variance,
+        case
+            when min(clamped_value) = max(clamped_value) then 0
+            else sum(ties * deviation * deviation) - pow(sum(ties * deviation), 2) / units
+        end / nullif(units - 1, 0) as variance,
         cast(sum(kept_ties) as bigint) as kept_units
     from clamped
     group by experiment_key, metric_key, variant, estimator, units

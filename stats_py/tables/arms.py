@@ -31,6 +31,7 @@ from stats_py.tables.columns import (
 )
 
 METRIC_KEYS = ["experiment", "metric"]
+ARM_KEYS = [*METRIC_KEYS, "variant"]
 
 
 class ArmRows(NamedTuple):

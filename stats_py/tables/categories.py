@@ -4,17 +4,16 @@ import numpy as np
 import pyarrow as pa
 from scipy import special
 
+from stats_py.arms import MIN_UNITS
 from stats_py.arrays import Floats, Ints
 from stats_py.categories import compare_mixes
-from stats_py.arms import MIN_UNITS
 from stats_py.comparison import normal_critical
 from stats_py.groups import group_argmax, group_sum, group_total
 from stats_py.missing import divide, first_reason, is_given, only, take
-from stats_py.tables.arms import METRIC_KEYS, planned_arms
+from stats_py.tables.arms import ARM_KEYS, METRIC_KEYS, planned_arms
 from stats_py.tables.columns import (
     columns_of,
     distinct,
-    equals,
     find_rows,
     flags,
     floats,
@@ -27,8 +26,6 @@ from stats_py.tables.columns import (
 )
 from stats_py.tables.comparisons import Design
 from stats_py.tables.verdicts import read_rules, withholding_reasons
-
-ARM_KEYS = [*METRIC_KEYS, "variant"]
 
 
 def category_results(counts: pa.Table, design: Design) -> pa.Table:
@@ -101,7 +98,9 @@ def _test_mixes(arms: pa.Table, control: Ints, counts: pa.Table, design: Design)
     )
 
 
-def _sum_over_periods(pair: tuple[Ints, Ints], period: Ints, category: Ints, units: Floats) -> tuple[float, int]:
+def _sum_over_periods(
+    pair: tuple[Ints, Ints], period: Ints, category: Ints, units: Floats
+) -> tuple[float, int]:
     """Periods are tested apart, so that a mix that drifts during a ramp is not put down to the variant."""
     rows, side = np.concatenate(pair), np.repeat([0, 1], [len(pair[0]), len(pair[1])])
     periods, table = np.unique(period[rows], return_inverse=True)

@@ -115,6 +115,7 @@ def compare_with_control(
         **judge(keys, settings, evidence, rules, withheld),
         **_error_columns(arms, ~np.isnan(evidence.lift) & ~flags(settings, "in_points")),
         "is_partial": flags(settings, "is_partial"),
+        "is_predicted": np.zeros(keys.num_rows, dtype=bool),
     }
     return columns if errors is None else _with_model_remarks(columns, errors)
 
@@ -172,6 +173,7 @@ def _with_model_remarks(columns: Columns, errors: pa.Table) -> Columns:
         if isinstance(values, np.ndarray) and values.dtype.kind == "f":
             columns[name] = only(~has_no_model, values)
     return columns | {
+        "is_predicted": ~np.isnan(floats(errors, "model_error_sd")),
         "reason": np.where(has_no_model, reason, columns["reason"]),
         "note": np.where(has_no_model, note, columns["note"]),
     }

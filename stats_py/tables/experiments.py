@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ Row = Mapping[str, Any]
 
 FACTS = ["experiment", "description", "start_date", "end_date", "last_date", "visitors"]
 SETTINGS = ["harm_margin", "alpha", "sequential", "planned_visitors", "final_date"]
+SETTINGS += ["window_start_days", "window_days", "delay_days"]
 LEADING_COLUMNS = ["metric", "lift", "lift_low", "lift_high", "first_crossing_date"]
 LONGEST_FORECAST_DAYS = 365
 
@@ -156,16 +158,18 @@ def _without_winner(facts: Row, harmless: Sequence[Variant], comparisons: int) -
             "stop", f"Stop: the test ended and {leading['metric']} could not be tested ({cause}).", leading
         )
     state = f"with {leading['variant']}, {_effect(leading)}"
-    return Advice("stop", f"Stop: the test ended with no variant to ship; {state}.", leading)
+    # A prediction's own error can leave a real effect unproven at any size.
+    hint = " Turn to the secondary metrics." if leading["is_predicted"] else ""
+    return Advice("stop", f"Stop: the test ended with no variant to ship; {state}.{hint}", leading)
 
 
 def _keep_running(facts: Row, row: Row, state: str, comparisons: int | None) -> Advice:
     last_date, visitors = facts["last_date"], facts["visitors"] or 0
     elapsed = (last_date - facts["start_date"]).days + 1 if last_date and visitors else 0
     days, until = None, "and set an end date, as no end is in sight"
-    if row["final_date"]:
-        days = max((row["final_date"] - last_date).days, 1) if last_date else None
-        until = f"until the data for {row['final_date']} is complete"
+    if final_date := _final_date(facts, row):
+        days = max((final_date - last_date).days, 1) if last_date else None
+        until = f"until the data for {final_date} is complete"
     elif elapsed <= 0:
         until = "until there is data"
     elif visitors < (row["planned_visitors"] or 0):
@@ -175,6 +179,14 @@ def _keep_running(facts: Row, row: Row, state: str, comparisons: int | None) -> 
         until = "if the lift seen so far holds"
     duration = "" if days is None else f" for about {days:,} more day{'s' * (days != 1)},"
     return Advice("keep_running", f"Keep running{duration} {until}: {state}.", row, days)
+
+
+def _final_date(facts: Row, row: Row) -> date | None:
+    """The last day that the final test needs, counting the windows of visitors who are yet to come."""
+    if not row["final_date"] or (facts["last_date"] and facts["last_date"] >= facts["end_date"]):
+        return row["final_date"]
+    window = (row["window_start_days"] + row["window_days"]) if row["window_days"] else 0
+    return max(row["final_date"], facts["end_date"] + timedelta(math.ceil(window + row["delay_days"]) - 1))
 
 
 def _days_to_cross(row: Row, visitors: int, elapsed: int, comparisons: int) -> int | None:

@@ -8,7 +8,7 @@ from stats_py.arms import MIN_NONZERO
 from stats_py.comparison import normal_critical
 from stats_py.groups import group_total
 from stats_py.missing import first_reason, only
-from stats_py.tables.arms import METRIC_KEYS, complete_moments, planned_arms, read_arms
+from stats_py.tables.arms import ARM_KEYS, METRIC_KEYS, complete_moments, planned_arms, read_arms
 from stats_py.tables.columns import (
     columns_of,
     distinct,
@@ -45,7 +45,7 @@ def novelty_results(active: pa.Table, moments: pa.Table, design: Design) -> pa.T
     low, high = arms.stratified.test.lift_interval(critical)
     # A span that holds nearly everything is as hard to test as one that holds nearly nothing.
     nonzero = arms.totals.nonzero_units
-    elsewhere = group_total(nonzero, group_ids(keys, [*METRIC_KEYS, "variant"])) - nonzero
+    elsewhere = group_total(nonzero, group_ids(keys, ARM_KEYS)) - nonzero
     is_tested = shares.is_testable & (elsewhere + arms.of_control(elsewhere) >= 2 * MIN_NONZERO)
     is_treatment = ~arms.layout.is_control
     reasons = {

@@ -9,7 +9,7 @@ from stats_py.arrays import Flags, Ints
 from stats_py.comparison import select_rows
 from stats_py.groups import expand, group_accumulate, group_argmax, group_sum
 from stats_py.missing import only, take
-from stats_py.tables.arms import METRIC_KEYS
+from stats_py.tables.arms import ARM_KEYS, METRIC_KEYS
 from stats_py.tables.columns import (
     Columns,
     Dates,
@@ -25,8 +25,6 @@ from stats_py.tables.columns import (
     to_table,
 )
 from stats_py.tables.comparisons import Design, by_batch, compare_with_control
-
-ARM_KEYS = [*METRIC_KEYS, "variant"]
 
 
 def experiment_results(
@@ -73,6 +71,9 @@ def _daily_results(moments: pa.Table, design: Design) -> pa.Table:
     is_final = flags(rows.settings, "is_final") & (date >= final_date)
 
     columns = compare_with_control(rows, design, ["date"], is_final)
+    # The settings speak of today. On earlier dates windows were open, unless visitors wait for theirs.
+    was_partial = ~is_final & ~flags(rows.settings, "closed_windows_only")
+    columns["is_partial"] = np.where(date < last_date, was_partial, columns["is_partial"])
     has_crossed = (columns["verdict"] == "better") | (columns["verdict"] == "worse")
     columns["first_crossing_date"] = _earliest_so_far(date, has_crossed, group_ids(rows.keys, ARM_KEYS))
     return to_table(columns)

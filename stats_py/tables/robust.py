@@ -1,24 +1,34 @@
 """`robust_results`: winsorized and trimmed means, percentiles and the trimean, each with a valid test."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from stats_py.arms import Arms
 from stats_py.arrays import Flags, Floats
 from stats_py.comparison import Comparison, MixedComparison, relative_lift
 from stats_py.groups import expand, group_total
 from stats_py.means import MeanComparison, guard_variances, welch
-from stats_py.missing import divide, only, quietly, take
+from stats_py.missing import only, quietly, take
 from stats_py.robust import QuantileComparison, quantile_error, trimean_variance, trimmed_variance
-from stats_py.tables.arms import METRIC_KEYS, ArmRows
+from stats_py.tables.arms import ARM_KEYS, ArmRows
 from stats_py.tables.columns import columns_of, equals, find_rows, flags, floats, look_up, take_rows, to_table
 from stats_py.tables.comparisons import Design
 from stats_py.tables.verdicts import Evidence, judge, read_rules, withholding_reasons
 
 PERCENTILES = ["p10", "p25", "median", "p75", "p90", "p95", "p99"]
 ESTIMATORS = ["winsorized", "trimmed", "trimean", *PERCENTILES]
-ARM_KEYS = [*METRIC_KEYS, "variant"]
+
+
+class Estimator(NamedTuple):
+    estimate: Floats
+    test: Comparison
+    classic_test: Comparison
+    lacks_ranks: Flags
+    is_tied: Flags
 
 
 def robust_results(statistics: pa.Table, moments: pa.Table, design: Design, caps: pa.Table) -> pa.Table:
@@ -44,65 +54,77 @@ def _one_estimator(name: str, rows: ArmRows, statistics: pa.Table, design: Desig
         found = look_up(keys, statistics.filter(equals(statistics, "estimator", estimator)), ARM_KEYS)
         return [only(has_estimate, floats(found, column)) for column in columns]
 
-    units = arms.totals.units
-    is_short = is_tied = np.zeros(len(units), dtype=bool)
-    if name in ("winsorized", "trimmed"):
-        estimate, variance, kept = read(name, "estimate", "variance", "kept_units")
-        arm = estimate, trimmed_variance(units, kept, variance), kept
-        classic_mean = welch(*arm, *map(arms.of_control, arm))
-        test: Comparison = _guarded(classic_mean, units, arms.of_control(units)) if name == "winsorized" else classic_mean
-        classic: Comparison = classic_mean
-    else:
-        parts = ["lower_hinge", "median", "upper_hinge"] if name == "trimean" else [name]
-        value, low, high = np.stack([read(part, "estimate", "low", "high") for part in parts], axis=1)
-        is_short = has_estimate & np.isnan(low + high).any(axis=0)
-        is_tied = ((low == value) | (high == value)).any(axis=0)
-        if name == "trimean":
-            estimate = (value[0] + 2 * value[1] + value[2]) / 4
-            arm = estimate, trimean_variance(*quantile_error(low, high)), units
-            test = classic = welch(*arm, *map(arms.of_control, arm))
-        else:
-            estimate, arm = value[0], (value[0], low[0], high[0])
-            test = classic = QuantileComparison(*arm, *map(arms.of_control, arm))
-
-    def in_either_arm(condition: Flags) -> Flags:
-        return ~arms.layout.is_control & (condition | take(condition, arms.layout.control, False))
-
-    # Ranks cannot be weighted by period, and pooling periods would mistake drift for an effect.
-    control = only(~arms.has_periods, arms.of_control(estimate))
-    faults = {
-        **unfit,
-        **{reason: held for reason, held in arms.faults.items() if reason != "zero_variance"},
-        "changing_split": arms.has_periods & ~arms.layout.is_control,
-    }
-    faults["too_few_units"] = faults["too_few_units"] | in_either_arm(is_short)
-    faults["tied_quantile"] = in_either_arm(is_tied)
-    is_untested = np.any([*faults.values(), arms.layout.is_control], axis=0)
-    faults["zero_variance"] = ~is_untested & np.isnan(test.z)
-    can_test = ~is_untested & ~faults["zero_variance"]
-
-    evidence = Evidence(
-        tests=[(can_test, test)],
-        classic_test=MixedComparison([(can_test, classic)]),
-        difference=estimate - control,
-        lift=relative_lift(estimate, control),
-        control_mean=control,
-        faults=faults,
-        shortfalls=arms.shortfalls,
-        notes={},
-    )
+    estimator = (_of_mean if name in ("winsorized", "trimmed") else _of_ranks)(name, read, arms)
     visitors = group_total(arms.totals.visitors, arms.layout.group)
-    rules = read_rules(keys, settings, [], visitors, flags(settings, "is_final"), np.ones_like(units))
+    rules = read_rules(keys, settings, [], visitors, flags(settings, "is_final"), np.ones_like(visitors))
+    withheld = withholding_reasons(keys, design.health, "all")
     return to_table(
         {
             **columns_of(keys),
             **columns_of(settings, ["role", "lower_is_better"]),
-            "estimator": np.full(len(units), name),
+            "estimator": np.full(keys.num_rows, name),
             "visitors": arms.totals.visitors.astype(np.int64),
-            "units": units.astype(np.int64),
-            "estimate": estimate,
-            **judge(keys, settings, evidence, rules, withholding_reasons(keys, design.health, "all")),
+            "units": arms.totals.units.astype(np.int64),
+            "estimate": estimator.estimate,
+            **judge(keys, settings, _evidence(estimator, arms, unfit), rules, withheld),
         }
+    )
+
+
+def _of_mean(name: str, read: Callable[..., list[Floats]], arms: Arms) -> Estimator:
+    """With nothing trimmed, Yuen's test is Welch's, and a capped mean needs the guard that any mean does."""
+    units = arms.totals.units
+    estimate, variance, kept = read(name, "estimate", "variance", "kept_units")
+    arm = estimate, trimmed_variance(units, kept, variance), kept
+    classic = welch(*arm, *map(arms.of_control, arm))
+    test = _guarded(classic, units, arms.of_control(units)) if name == "winsorized" else classic
+    return Estimator(estimate, test, classic, *np.zeros((2, len(units)), dtype=bool))
+
+
+def _of_ranks(name: str, read: Callable[..., list[Floats]], arms: Arms) -> Estimator:
+    parts = ["lower_hinge", "median", "upper_hinge"] if name == "trimean" else [name]
+    value, low, high = np.stack([read(part, "estimate", "low", "high") for part in parts], axis=1)
+    test: Comparison
+    if name == "trimean":
+        arm = (
+            (value[0] + 2 * value[1] + value[2]) / 4,
+            trimean_variance(*quantile_error(low, high)),
+            arms.totals.units,
+        )
+        test = welch(*arm, *map(arms.of_control, arm))
+    else:
+        arm = value[0], low[0], high[0]
+        test = QuantileComparison(*arm, *map(arms.of_control, arm))
+    lacks_ranks = ~np.isnan(arm[0]) & np.isnan(low + high).any(axis=0)
+    return Estimator(arm[0], test, test, lacks_ranks, ((low == value) | (high == value)).any(axis=0))
+
+
+def _evidence(estimator: Estimator, arms: Arms, unfit: dict[str, Flags]) -> Evidence:
+    is_treatment = ~arms.layout.is_control
+
+    def in_either_arm(condition: Flags) -> Flags:
+        return is_treatment & (condition | take(condition, arms.layout.control, False))
+
+    faults = {
+        **unfit,
+        **{reason: held for reason, held in arms.faults.items() if reason != "zero_variance"},
+        "too_few_units": arms.faults["too_few_units"] | in_either_arm(estimator.lacks_ranks),
+        # Ranks cannot be weighted by period, and pooling periods would mistake drift for an effect.
+        "changing_split": is_treatment & arms.has_periods,
+        "tied_quantile": in_either_arm(estimator.is_tied),
+    }
+    is_sound = is_treatment & ~np.any(list(faults.values()), axis=0)
+    can_test = is_sound & ~np.isnan(estimator.test.z)
+    control = only(~arms.has_periods, arms.of_control(estimator.estimate))
+    return Evidence(
+        tests=[(can_test, estimator.test)],
+        classic_test=MixedComparison([(can_test, estimator.classic_test)]),
+        difference=estimator.estimate - control,
+        lift=relative_lift(estimator.estimate, control),
+        control_mean=control,
+        faults=faults | {"zero_variance": is_sound & ~can_test},
+        shortfalls=arms.shortfalls,
+        notes={},
     )
 
 

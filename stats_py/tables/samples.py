@@ -28,6 +28,10 @@ METRIC_DEFAULTS: dict[str, Any] = {
     "final_date": np.datetime64("NaT", "D"),
     "is_final": True,
     "is_partial": False,
+    "closed_windows_only": False,
+    "window_days": np.nan,
+    "window_start_days": 0.0,
+    "delay_days": 0.0,
 }
 """`experiment_metrics` of a finished test that is looked at once."""
 

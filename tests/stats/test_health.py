@@ -164,6 +164,7 @@ GUARDED = {"metric": ["a", "b"], "role": ["primary", "guardrail"]}
             "Keep running for about 11 more days, if the lift seen so far holds",
         ),
         (10, RUNNING | {"has_end": False}, "Keep running and set an end date"),
+        (10, RUNNING | {"final_date": START + 16, "window_days": 7.0}, "Keep running for about 11 more days"),
         ([11, 9], GUARDED, "Stop and keep the control: with B, b changes by -10.0%"),
         ([11, 10], GUARDED | {"harm_margin": 0.01}, "Stop without shipping"),
         ([11, 10], GUARDED | {"harm_margin": 0.05}, "Ship B"),

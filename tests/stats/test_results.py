@@ -218,6 +218,7 @@ def test_the_last_day_equals_the_result_when_metrics_end_apart(tables):
     daily = daily_results(pa.concat_tables([long, short]), design)
     results = experiment_results(pa.concat_tables([long.take([3, 7]), short.take([1, 3])]), design, daily)
     last = daily.filter(daily["date"].to_numpy() == DAYS[-1]).drop_columns("date")
+    assert daily["is_partial"].to_pylist()[::2] == [True, True, True, False, True, False, False, False]
     assert last.to_pylist() == results.select(last.column_names).to_pylist()
     assert [row["first_crossing_date"] for row in results.to_pylist()] == [
         None,

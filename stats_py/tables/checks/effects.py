@@ -10,7 +10,7 @@ from stats_py.comparison import normal_critical
 from stats_py.groups import group_total
 from stats_py.heterogeneity import heterogeneity
 from stats_py.missing import only
-from stats_py.tables.arms import METRIC_KEYS, complete_moments, planned_arms, read_arms
+from stats_py.tables.arms import ARM_KEYS, METRIC_KEYS, complete_moments, planned_arms, read_arms
 from stats_py.tables.checks import Finding, unchecked
 from stats_py.tables.checks.outcomes import report_worst
 from stats_py.tables.columns import distinct, floats, group_ids, with_values
@@ -21,7 +21,7 @@ OVERLAP_KEYS = [*METRIC_KEYS, "other_experiment", "other_variant"]
 
 def check_novelty(experiments: pa.Table, novelty: pa.Table) -> Iterator[Finding]:
     """`novelty` is `novelty_results`."""
-    series = group_ids(novelty, [*METRIC_KEYS, "variant"])
+    series = group_ids(novelty, ARM_KEYS)
 
     def describe(row: int) -> str:
         spans = novelty.filter(series == series[row]).to_pylist()

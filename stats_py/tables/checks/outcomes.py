@@ -12,7 +12,7 @@ from stats_py.arrays import Flags, Floats, Ints
 from stats_py.groups import group_argmax, group_total
 from stats_py.missing import divide, only, quietly
 from stats_py.moments import W, X, Y, Z
-from stats_py.tables.arms import METRIC_KEYS, ArmRows
+from stats_py.tables.arms import ARM_KEYS, METRIC_KEYS, ArmRows
 from stats_py.tables.checks import Finding, tested, unchecked
 from stats_py.tables.columns import equals, flags, floats, group_ids, look_up, rows_by_key
 
@@ -95,7 +95,7 @@ def _largest_units(rows: ArmRows, moments: pa.Table) -> tuple[Floats, Floats, Fl
     squares = group_total(totals.scatter[:, Y, Y] + totals.units * totals.mean[:, Y] ** 2, metric)
     others = group_total(totals.nonzero_units, metric) - 1
     largest_cells = moments.take(_largest_cells(moments))
-    largest = floats(look_up(rows.keys, largest_cells, [*METRIC_KEYS, "variant"]), "max_y")
+    largest = floats(look_up(rows.keys, largest_cells, ARM_KEYS), "max_y")
     share = only(others >= MIN_NONZERO, largest**2 / squares)
     typical = np.sqrt(np.maximum(squares - largest**2, 0) / others)
     return largest, share, (share > 0.5) & (largest > DOMINANT_MULTIPLE * typical)
