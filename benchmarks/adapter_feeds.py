@@ -74,7 +74,7 @@ def adobe(samples: Path, folder: Path, files: int) -> None:
         complete_delivery(folder, name, list(ADOBE_COLUMNS), dict.fromkeys(parts, FILE_ROWS))
 
 
-def ga4(samples: Path, folder: Path, files: int) -> None:
+def ga4(samples: Path, folder: Path, files: int, suffix: str = "parquet") -> None:
     def parameter(key: str, text: str = "null", number: str = "null") -> str:
         slots = f"string_value: ({text})::varchar, int_value: ({number})::bigint"
         return f"{{key: '{key}', value: {{{slots}, float_value: null::double, double_value: null::double}}}}"
@@ -96,12 +96,12 @@ def ga4(samples: Path, folder: Path, files: int) -> None:
         "geo": "{country: 'Germany', city: 'Berlin'}",
         "ecommerce": f"{{purchase_revenue_in_usd: if({_BUYS}, 6e1, null), transaction_id: 't' || i}}",
     }
-    _link(
-        _write(samples / "ga4.parquet", columns, "format parquet"),
-        folder,
-        files,
-        "events_202503{:02}.parquet",
-    )
+    sample = _write(samples / f"ga4.{suffix}", columns, f"format {suffix.partition('.')[0]}")
+    _link(sample, folder, files, f"events_202503{{:02}}.{suffix}")
+
+
+def ga4_json(samples: Path, folder: Path, files: int) -> None:
+    ga4(samples, folder, files, "json.gz")
 
 
 def snowplow(samples: Path, folder: Path, files: int) -> None:

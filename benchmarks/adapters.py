@@ -24,6 +24,7 @@ WORK = Path(__file__).parent / "work" / "adapters"
 EXPOSURES = {
     "adobe": {"column": "post_evar5", "pattern": "(?P<experiment>.+) - (?P<variant>.+)"},
     "ga4": {"column": "event_params.variant", "experiment": "checkout"},
+    "ga4_json": {"column": "event_params.variant", "experiment": "checkout"},
     "snowplow": {"column": "se_label", "experiment": "checkout"},
     "segment": None,
     "events": None,
@@ -31,7 +32,9 @@ EXPOSURES = {
 
 
 def stage(name: str) -> int:
-    settings = {"type": name, "path": name} | ({"exposure": EXPOSURES[name]} if EXPOSURES[name] else {})
+    settings = {"type": name.partition("_")[0], "path": name} | (
+        {"exposure": EXPOSURES[name]} if EXPOSURES[name] else {}
+    )
     feed: Feed = TypeAdapter(Feed).validate_python(settings)
     staged = stage_feeds([feed], WORK, WORK / "cache", "UTC", progress=lambda _: None)
     return sum(file.rows for file in staged if file.kind == "events")

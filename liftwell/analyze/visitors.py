@@ -12,7 +12,9 @@ from liftwell.feeds.contracts import CONTRACTS
 from liftwell.feeds.names import fold, unused_name
 from liftwell.feeds.scratch import Scratch, select_list
 from liftwell.feeds.tables import Column, Table
+from liftwell.sql import literal
 
+_NO_VARIANT = ("", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "\\N")
 _NAMES_A_VISITOR = {f"{who}id" for who in ("visitor", "user", "customer", "player", "member", "client")}
 
 
@@ -48,7 +50,7 @@ def read_visitors(scratch: Scratch, request: Request) -> Visitors:
     columns = {
         "file_row": "file_row",
         "visitor_id": tables.as_id(table, visitor) if visitor else "file_row::varchar",
-        "variant": f"nullif({tables.as_text(table, variant)}, '')",
+        "variant": _variant_sql(table, variant, request.control),
     }
     counted = f"{columns['variant']} is not null and {columns['visitor_id']} is not null"
     (unassigned,) = table.measure("count(*)", where=f"not ({counted})")
@@ -83,6 +85,12 @@ def _repeated_ids(table: Table) -> Column | None:
     return next(
         (one for one in ids if table.measure(f"count({one.sql}) > count(distinct {one.sql})")[0]), None
     )
+
+
+def _variant_sql(table: Table, column: Column, control: str) -> str:
+    name = tables.as_text(table, column)
+    missing = ", ".join(literal(word) for word in _NO_VARIANT if word != control)
+    return f"case when {name} not in ({missing}) then {name} end"
 
 
 def _variants(table: Table, column: Column, sql: str, control: str) -> list[str]:

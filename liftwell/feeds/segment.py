@@ -9,9 +9,12 @@ from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_i
 from liftwell.feeds.names import snake_case
 from liftwell.feeds.scratch import open_scratch
 from liftwell.feeds.sources import Converted, Source, find_files
+from liftwell.feeds.streams import format_suffix
+from liftwell.feeds.tables import Column
 from liftwell.sql import literal
 
 _CALLS = {"pages": "page_view", "screens": "screen_view", "identifies": "identify", "aliases": "alias"}
+_ORDERS = ("order_completed", "completed_order")
 _NOT_EVENTS = ("users", "groups", "accounts")
 _SHARD = re.compile(r"(^|_)(part_)?\d{4,}.*|^(part|data|export)(_.*\d.*)?$")
 _COLUMNS = (
@@ -30,11 +33,13 @@ _EXPERIMENT_VIEWED = ExposureRule(
 
 
 def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
-    """`tracks` repeats every event without its properties, so it is told which have their own table."""
+    """Each source's context is its table's name, then the other tables that it must not repeat."""
     names = {path: _table_name(path) for path in find_files(root, feed.path, tables.SUFFIXES)}
-    own_tables = tuple(sorted(set(names.values())))
+    prefix = _schema_prefix(set(names.values()))
+    names = {path: name.removeprefix(prefix) for path, name in names.items()}
+    present = set(names.values())
     return [
-        Source(path, context=own_tables if name == "tracks" else ())
+        Source(path, context=(name, *sorted(present - {name} if name == "tracks" else present & {"tracks"})))
         for path, name in names.items()
         if name not in _NOT_EVENTS
     ]
@@ -55,10 +60,16 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
             """Each table has its own properties, so a column may well be absent."""
             return first(*_SPECIFIED.get(name, (name,)))
 
-        table = _table_name(source.path)
-        call = next((event for name, event in _CALLS.items() if table.endswith(name)), table)
+        table, *others = source.context
+        call = _CALLS.get(table, table)
         event = f"coalesce({first('event')}, {literal(call)})"
-        is_order = f"{event} in ('order_completed', 'completed_order')"
+        is_order = f"{event} in {_ORDERS}"
+        if "tracks" in others and table not in _ORDERS:
+            raw.refuse(
+                Column("event", event),
+                is_order,
+                "is in `tracks` too. Name the file after it, so that it counts once.",
+            )
         amount = first("value", "revenue")
         time = raw.find("timestamp") or raw.require("received_at")
         standard = {
@@ -75,8 +86,9 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
             "user_id": first("user_id"),
             "page": first("path", "context_page_path"),
         }
-        if source.context:
-            own_tables = ", ".join(map(literal, source.context))
+        if table == "tracks" and others:
+            # `tracks` repeats every event, without its properties.
+            own_tables = ", ".join(map(literal, others))
             standard["_left_out"] = f"case when {event} in ({own_tables}) then 'read_from_own_table' end"
         feed = feed.model_copy(update={"exposure": feed.exposure or (_EXPERIMENT_VIEWED,)})
         scratch.run(
@@ -87,9 +99,19 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
 
 def _table_name(path: Path) -> str:
     """`pages.csv`, `pages_2025-03-01.csv` and `pages/day=2025-03-01/part-0.parquet` all belong to `pages`."""
+    stem = path.name[: path.name.lower().rfind(format_suffix(path))]
     candidates = (
-        path.name.partition(".")[0],
+        stem,
         *(name for name in reversed(path.parent.parts) if "=" not in name),
     )
     names = (_SHARD.sub("", snake_case(candidate)) for candidate in candidates)
     return next((name for name in names if name and not name.isdigit()), "")
+
+
+def _schema_prefix(names: set[str]) -> str:
+    """Return `shop_` when the tables are named like `shop_tracks` and `shop_order_completed`."""
+    calls = ("tracks", *_CALLS)
+    prefixes = sorted(
+        name.removesuffix(call) for name in names for call in calls if name.endswith(f"_{call}")
+    )
+    return next((prefix for prefix in prefixes if all(name.startswith(prefix) for name in names)), "")

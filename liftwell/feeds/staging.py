@@ -20,7 +20,7 @@ from liftwell.feeds.contracts import CONTRACTS
 from liftwell.feeds.sources import Converted, Source
 
 # Raise this when a reader changes what it writes, so that older conversions are redone.
-CONVERSION_VERSION = 2
+CONVERSION_VERSION = 1
 _INDEX = "converted.json"
 _AT_ONCE = 2  # one file unpacks on a single core, while another is parsed on the rest
 

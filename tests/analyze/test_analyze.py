@@ -119,7 +119,7 @@ def test_the_udacity_test_through_a_workspace(reference_data, tmp_path):
 
 
 def test_flags_are_conversions_and_the_first_metric_decides(write, tmp_path):
-    events = write(TABLE, visitor="id", lower_is_better=["spend"])
+    events = write(TABLE + "5,NA,yes,1\n6,,yes,\n", visitor="id", lower_is_better=["spend"])
     assert events == [("bought", "1", 1), ("bought", "3", 1), ("spend", "1", 10), ("spend", "3", 4)]
     workspace = load_workspace(tmp_path / "out")
     bought, spend = (workspace.metrics[name].options for name in ("bought", "spend"))

@@ -210,6 +210,12 @@ def test_a_delivery_that_disagrees_with_its_manifest_is_refused(tmp_path, name, 
         adobe(tmp_path)
 
 
+def test_naming_one_file_of_a_delivery_reads_all_of_it(tmp_path):
+    deliver(tmp_path, HITS)
+    deliver(tmp_path, HITS, "other_2025-03-02")
+    assert len(adobe(tmp_path, path="01-shop*.tsv.gz").column("visitor_id")) == 4
+
+
 @pytest.mark.parametrize("layout", ["zip", "tar.gz"])
 @pytest.mark.parametrize("lost", [3, 100])
 def test_a_truncated_archive_is_refused_without_a_manifest(tmp_path, layout, lost):
@@ -230,7 +236,7 @@ def test_limits(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="row 2: it is longer than 2,000,000 bytes"):
         adobe(tmp_path, path="line.zip")
     monkeypatch.setattr(streams, "FREE_BYTES", 1_000_000)
-    unpacked(tmp_path, THREE, b"")
+    (tmp_path / "column_headers.tsv").write_text("\t".join(THREE))
     (tmp_path / "hit_data.tsv.gz").write_bytes(gzip.compress(b"1\ta\t9\t5\n" * 500_000))
     for path in ("hit_data.tsv.gz", "line.zip"):
         with pytest.raises(InputError, match="more than 250 times its size"):

@@ -146,3 +146,14 @@ def test_segment_reads_an_event_from_its_own_table_and_not_from_tracks(tmp_path)
         ("x1", "B", "a1", TEN)
     ]
     assert staged.rows("from identities") == [("a1", "u1")]
+
+
+def test_segment_tables_may_carry_their_schema_but_orders_need_their_own_name(tmp_path):
+    row = "id,anonymous_id,timestamp,event{}\nm1,a1,2025-03-02,order_completed{}"
+    (tmp_path / "shop.tracks.csv").write_text(row.format("", ""))
+    orders = tmp_path / "shop.order_completed.csv"
+    orders.write_text(row.format(",order_id,revenue", ",o1,5"))
+    assert Staged(tmp_path, type="segment", path=".").column("value") == [5]
+    orders.rename(tmp_path / "shop.orders.csv")
+    with pytest.raises(InputError, match="Name the file after it"):
+        Staged(tmp_path, type="segment", path=".")

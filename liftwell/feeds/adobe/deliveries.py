@@ -14,7 +14,7 @@ from liftwell.feeds.streams import is_archive
 _SUFFIXES = (".tsv", ".tar", ".tgz", ".zip", ".txt", ".fin")
 _FILE_NAME = re.compile(
     r"(?:(?P<part>\d{2,3})-)?(?P<delivery>.+?)(?P<lookups>-lookup_data)?"
-    r"\.(?P<suffix>tar\.gz|tgz|tar|tsv(\.\w+)?|zip|txt|fin)",
+    r"\.(?P<suffix>tar\.gz|tgz|tar|tsv(\.(gz|zip|bz2|zst))?|zip|txt|fin)",
     re.IGNORECASE,
 )
 _DATED = re.compile(r".+_(\d{4}-\d\d-\d\d|\d{8}-\d{6})")
@@ -37,7 +37,10 @@ class Delivery:
 
 
 def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
-    groups = _group(find_files(root, feed.path, _SUFFIXES))
+    named = set(find_files(root, feed.path, _SUFFIXES))
+    # A path that names one file of a delivery means all of it, so that its manifest is still checked.
+    beside = sorted(file for folder in {file.parent for file in named} for file in folder.glob("[!._]*"))
+    groups = {key: files for key, files in _group(beside).items() if named.intersection(files)}
     if not groups:
         raise InputError(
             f"{root / feed.path}: no Adobe deliveries here. `path` is the folder that Adobe fills."
@@ -63,7 +66,7 @@ def _group(files: list[Path]) -> dict[tuple[Path, str], tuple[Path, ...]]:
     groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     for file in files:
         parts = _FILE_NAME.fullmatch(file.name)
-        if not parts:
+        if not parts or not file.is_file():
             continue
         name = parts["delivery"]
         is_packed = is_archive(file) and not parts["suffix"].lower().startswith("tsv")

@@ -1,8 +1,10 @@
 """CSV and its relatives. DuckDB splits the rows, with nothing left for it to guess or skip."""
 
 import csv
+import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,12 +12,11 @@ from liftwell.definitions.feeds import FileSettings
 from liftwell.errors import InputError
 from liftwell.feeds.scratch import Scratch, file_literal
 from liftwell.feeds.streams import MAX_LINE_BYTES
-from liftwell.feeds.tables.headers import SEARCHED_ROWS, Header, find_header
+from liftwell.feeds.tables.headers import MAX_COLUMNS, Header, find_header
 from liftwell.sql import literal
 
 _SEPARATORS = (",", ";", "\t", "|", " ")
 _MAX_BAD_ROWS = 100_000
-MAX_COLUMNS = 5_000
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Delimited:
 
     def place(self, file_row: int) -> str:
         """Count rows as a spreadsheet would, with the empty ones that DuckDB passes over."""
-        rows = enumerate(_rows(self.text, self.separator, self.quoted), 1)
+        rows = enumerate(_rows(_lines(self.path, self.text), self.separator, self.quoted), 1)
         is_one_column = len(self.header.names) == 1
         read = (
             number for number, cells in islice(rows, self.header.row, None) if is_one_column or len(cells) > 1
@@ -67,13 +68,12 @@ def find_layout(path: Path, text: Path, settings: FileSettings, expected: Collec
     """Choose the separator and the header row under which most of the expected columns appear."""
     layouts = []
     for separator in [settings.separator] if settings.separator else _SEPARATORS:
-        rows = islice(_rows(text, separator, settings.quoted), max(SEARCHED_ROWS, settings.header_row or 0))
+        rows = _rows(_lines(path, text), separator, settings.quoted)
         if header := find_header(rows, expected, settings.header_row):
             layouts.append(Delimited(path, text, separator, settings.quoted, header))
     if not layouts:
         raise InputError(
-            f"{path}: there is no header row. The file is empty, or starts with a line of more than "
-            f"{MAX_LINE_BYTES:,} bytes."
+            f"{path}: there is no header row. The file is empty, or `header_row` names an empty one."
         )
     layout = max(layouts, key=lambda one: (one.header.matches, one.separator != " ", one.header.rank))
     if len(layout.header.names) > MAX_COLUMNS:
@@ -81,23 +81,27 @@ def find_layout(path: Path, text: Path, settings: FileSettings, expected: Collec
     return _with_tabs(layout) if layout.separator == " " else layout
 
 
-def _rows(text: Path, separator: str, quoted: bool) -> Iterator[list[str]]:
+def _lines(path: Path, text: Path) -> Iterator[str]:
+    with text.open(encoding="utf-8", newline="") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), ""), 1):
+            if len(line) > MAX_LINE_BYTES:
+                raise InputError(f"{path}, row {number}: it is longer than {MAX_LINE_BYTES:,} bytes")
+            yield line
+
+
+def _rows(lines: Iterator[str], separator: str, quoted: bool) -> Iterator[list[str]]:
     """Split rows in Python, which is only for the top of a file and for finding a row to report."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
-    with text.open(encoding="utf-8", newline="") as file:
-        lines = iter(lambda: file.readline(MAX_LINE_BYTES + 1), "")
-        try:
-            yield from csv.reader(
-                lines, delimiter=separator, skipinitialspace=True, quotechar='"' if quoted else None
-            )
-        except csv.Error:
-            return  # an overlong value, which the load reports
+    with suppress(csv.Error):  # a quote that is never closed, which the load reports
+        yield from csv.reader(
+            lines, delimiter=separator, skipinitialspace=True, quotechar='"' if quoted else None
+        )
 
 
 def _with_tabs(layout: Delimited) -> Delimited:
     """Rewrite columns that are lined up with runs of spaces."""
+    value = re.compile(r'"[^"]*"(?!\S)|\S+' if layout.quoted else r"\S+")
     tabbed = layout.text.with_name("tabbed")
     with tabbed.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerows(_rows(layout.text, " ", layout.quoted))
-    return Delimited(layout.path, tabbed, "\t", True, layout.header)
+        file.writelines("\t".join(value.findall(line)) + "\n" for line in _lines(layout.path, layout.text))
+    return replace(layout, text=tabbed, separator="\t")

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from liftwell.feeds.names import fold
 
 SEARCHED_ROWS = 100
+MAX_COLUMNS = 5_000
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,8 @@ def find_header(rows: Iterable[list[str]], expected: Collection[str], declared: 
     """Return the row that has most of the expected names; of several, the fullest and then the first."""
     wanted = {fold(name) for name in expected}
     candidates: list[Header] = []
-    for number, cells in enumerate(rows, 1):
-        names = [cell.strip() for cell in cells]
+    for number, cells in enumerate(islice(rows, declared or SEARCHED_ROWS), 1):
+        names = [cell.strip() for cell in cells[: MAX_COLUMNS + 1]]
         while names and not names[-1]:
             names.pop()
         if names:

@@ -15,7 +15,8 @@ from liftwell.errors import InputError
 from liftwell.feeds.names import fold
 from liftwell.feeds.scratch import Scratch, file_literal
 from liftwell.feeds.streams import format_suffix, open_bytes, undecodable
-from liftwell.feeds.tables.delimited import MAX_COLUMNS, Delimited, find_layout
+from liftwell.feeds.tables.delimited import Delimited, find_layout
+from liftwell.feeds.tables.headers import MAX_COLUMNS
 from liftwell.feeds.tables.table import Column, Table, json_pointer, matches
 from liftwell.sql import identifier
 

@@ -45,7 +45,7 @@ def _choose_sheet(
     found = []
     for name in [settings.sheet] if settings.sheet else names:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        top = _cells(sheet, settings, max(SEARCHED_ROWS, settings.header_row or 0))
+        top = _cells(sheet, settings, settings.header_row or SEARCHED_ROWS)
         if header := find_header(top, expected, settings.header_row):
             found.append((sheet, header))
     if not found:
