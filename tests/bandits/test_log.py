@@ -19,6 +19,7 @@ VERSION_1 = (Path(__file__).parent / "log_v1.json").read_text()
 @pytest.fixture
 def workspace(tmp_path):
     workspace = Workspace(tmp_path)
+    (tmp_path / "results").mkdir(exist_ok=True)
     workspace.metric("bought", type="conversion")
     workspace.experiment("e", end=None, metrics={"primary": "bought"}, bandit={})
     return workspace
@@ -31,7 +32,7 @@ def publish(workspace, share, reason=None, **settings):
         {"experiment": "e", "segment": None, "variant": variant, "weight": weight, "reason": reason}
         for variant, weight in (("A", 1 - share), ("B", share))
     ]
-    pq.write_table(pa.Table.from_pylist(rows), workspace.write("results/allocations.parquet", ""))
+    pq.write_table(pa.Table.from_pylist(rows), workspace.root / "results/allocations.parquet")
     publish_weights(load_workspace(workspace.root))
     return [entry.weights["B"] for entry in read_entries(workspace.root, "e")]
 
