@@ -19,6 +19,7 @@ from liftwell.expected_revenue.version_table import version_table
 from liftwell.expected_revenue.warehouse import Warehouse
 from liftwell.workspace import SETTINGS_FILE, Workspace
 from stats_py.expected_revenue.backtest import EXPECTED_REVENUE
+from stats_py.expected_revenue.features import EVENT_PREFIX
 from stats_py.expected_revenue.training import TooLittleHistory, train
 
 # More trials than this add time, and next to no accuracy.
@@ -95,14 +96,17 @@ def _train(workspace: Workspace, warehouse: Warehouse, data_through: datetime) -
         raise TooLittleHistory("no_trials", f"No event is named '{block.start_event}'.")
     started_at = matured["started_at"].to_numpy()
     limit = to_utc(block.train_before, workspace.settings.timezone) if block.train_before else data_through
+    trials = warehouse.read_trials(matured, range(len(block.segments)))
     training = train(
-        warehouse.read_trials(matured, range(len(block.segments))),
+        trials,
         matured["revenue"].to_numpy(),
         block.segments,
         SCORED_DAYS,
         block.scoring_day,
         usable_trials=int(np.count_nonzero(started_at < np.datetime64(limit))),
     )
+    if block.refund_event and EVENT_PREFIX + block.refund_event not in trials.signals:
+        _say(f"No trial has a '{block.refund_event}' event in its first 90 days. Check refund_event.")
     return Version(
         target=_target(block),
         segments=block.segments,
