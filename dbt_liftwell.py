@@ -4,7 +4,6 @@ dbt imports every top-level module named dbt_*, in every project, so this one do
 no liftwell.yml.
 """
 
-import json
 import os
 from pathlib import Path
 from typing import cast
@@ -26,7 +25,7 @@ class Liftwell(dbtPlugin):
 
     def _hand_over(self, project: Path) -> None:
         from liftwell.package import install_package
-        from liftwell.plan.assemble import assemble_plan
+        from liftwell.plan.assemble import assemble_plan, plan_variables
         from liftwell.workspace import activate, load_workspace
 
         workspace = load_workspace(project)
@@ -38,8 +37,7 @@ class Liftwell(dbtPlugin):
             plan = rehearsal_plan(workspace, plan["features"])
         # dbt tracks environment variables for partial parsing, so an edited definition takes effect.
         variables = cast(dict[str, str], get_invocation_context().env)
-        for part, content in plan.items():
-            variables[f"LIFTWELL_PLAN_{part.upper()}"] = json.dumps(content, default=str)
+        variables.update(plan_variables(plan))
         if self.project_name != "liftwell":
             # The package's own metrics are examples to copy, and build only in its demo.
             folders = plan["features"] | {"metrics": False}

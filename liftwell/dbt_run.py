@@ -1,6 +1,7 @@
 """Running dbt in this process, with progress, and with failures as plain messages."""
 
 import contextlib
+import gc
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -43,6 +44,8 @@ def run_dbt(root: Path, arguments: Sequence[str] = ("build",)) -> None:
 
 
 def _invoke(arguments: Sequence[str]) -> Any:
+    # dbt makes millions of objects that live until it ends; searching them for garbage costs a tenth of a run.
+    gc.set_threshold(500_000)
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
@@ -90,12 +93,11 @@ def _describe(result: Any) -> str:
     node = result.node
     if result.status == "fail":
         return f"The test {node.name} failed on {result.failures} rows"
-    cause = _cause(result.message or "")
-    return (
-        cause
-        if node.package_name == "liftwell" and "metrics" not in node.fqn
-        else f"{node.original_file_path}: {cause}"
-    )
+    message = result.message or ""
+    if node.package_name != "liftwell" or "metrics" in node.fqn:
+        return f"{node.original_file_path}: {_cause(message)}"
+    names_its_place = "InputError: " in message or "Compilation Error" in message
+    return _cause(message) if names_its_place else f"While building {node.name}: {_cause(message)}"
 
 
 def _cause(message: str) -> str:

@@ -109,9 +109,9 @@
 {# A timestamp from a one-row table, as a literal: files outside the range are then never opened. #}
 {% macro time_in(relation, expression, otherwise='9999-01-01') -%}
     {%- set found = liftwell.is_built(relation) and run_query(
-        "select 'at ' || cast(" ~ expression ~ ' as string) from ' ~ relation
+        'select cast(' ~ expression ~ ' as string) from ' ~ relation
     ).columns[0].values() -%}
-    timestamp '{{ found[0][3:] if found and found[0] else otherwise }}'
+    timestamp '{{ found[0] if found and found[0] else otherwise }}'
 {%- endmacro %}
 
 {#

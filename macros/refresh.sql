@@ -40,8 +40,25 @@
 
 {% macro stored_models() %}
     {% set kept = graph.nodes.values() | selectattr('config.materialized', 'eq', 'by_experiment') %}
-    {{ return(kept | map(attribute='unique_id') | list + ['model.liftwell.visitor_keys']) }}
+    {{ return(kept | map(attribute='unique_id') | list + ['model.liftwell.visitor_keys', 'model.liftwell.reduced_links']) }}
 {% endmacro %}
+
+{# The stored experiments in which someone has gained or lost an identity link. #}
+{% macro relinked_experiments(links) -%}
+    select visitors.experiment_key
+    from (
+        select unnest([anonymous_id, user_id]) as visitor_id
+        from (
+            select anonymous_id, user_id from {{ links }} where reason is null
+            union all
+            select anonymous_id, user_id from {{ liftwell.sibling('reduced_links') }}
+        ) as now_and_before
+        group by anonymous_id, user_id
+        having count(*) = 1
+    ) as relinked
+    inner join {{ liftwell.sibling('visitor_keys') }} as ids using (visitor_id)
+    inner join {{ liftwell.sibling('first_exposures') }} as visitors using (visitor_key)
+{%- endmacro %}
 
 {# Whether this model's last version, and everything stored with it, can be built upon. #}
 {% macro can_reuse() %}

@@ -1,5 +1,6 @@
 """Putting the plan together. Macros read each part as JSON through `liftwell.plan(part)`."""
 
+import json
 from typing import Any
 
 from liftwell.catalog import table_files
@@ -40,3 +41,7 @@ def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, An
         "store_metrics": workspace.models_in("store_metrics"),
         "trial_features": workspace.models_in("trial_features"),
     }
+
+
+def plan_variables(plan: dict[str, Any]) -> dict[str, str]:
+    return {f"LIFTWELL_PLAN_{part.upper()}": json.dumps(content, default=str) for part, content in plan.items()}

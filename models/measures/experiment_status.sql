@@ -1,5 +1,7 @@
 -- One row per experiment, with a fingerprint of everything that its reduction reads. It is stale, and gets a
 -- new key, unless a finished build reduced that same fingerprint. Later models work on stale experiments only.
+{% set links = ref('liftwell', 'person_links') %}
+
 with experiments as (
     select * from {{ ref('liftwell', 'analysed_experiments') }}
 ),
@@ -112,7 +114,7 @@ inputs as (
         spans.experiment,
         feed_days.checksum
     from spans
-    inner join feed_days on feed_days.kind = 'identities' or (feed_days.kind = 'edges' and spans.reads_edges)
+    inner join feed_days on spans.reads_edges and feed_days.kind in ('edges', 'identities')
 ),
 
 fingerprints as (
@@ -142,7 +144,7 @@ reduced as (
         fingerprint,
         experiment_key
     from {{ this }}
-    where is_reduced
+    where is_reduced and experiment_key not in ({{ liftwell.relinked_experiments(links) }})
     {% else %}
     select
         '' as experiment,

@@ -22,7 +22,11 @@ select
         case when {{ measure.condition }} then cast({{ measure.expression }} as double) end
     {%- endif %} as {{ measure.name }}
     {%- endfor %}
-from {{ '(' ~ liftwell.metric_input(metric) ~ ')' if metric else ref('liftwell', 'events') }} as metric_input
-where false{% for condition in own | map(attribute='condition') | unique %} or ({{ condition }}){% endfor %}
+from {{ '(' ~ liftwell.metric_input(metric) ~ ')' if metric else ref('liftwell', 'events') }}
+where
+    false
+    {%- for condition in own | map(attribute='condition') | unique %}
+    or ({{ condition }})
+    {%- endfor %}
 {{ 'union all' if not loop.last }}
 {% endfor %}

@@ -1,18 +1,20 @@
 -- One row per experiment: what the health checks need to know about its visitors and its feeds.
-with experiments as (
+with metrics as (
+    select
+        experiment,
+        max(last_date) as last_date
+    from {{ ref('liftwell', 'experiment_metrics') }}
+    group by experiment
+),
+
+experiments as (
     select
         experiments.*,
         {{ liftwell.local_date('experiments.starts_at') }} as start_date,
         {{ liftwell.date_before('experiments.ends_at') }} + 1 as end_date,
         metrics.last_date
     from {{ ref('liftwell', 'keyed_experiments') }} as experiments
-    inner join (
-        select
-            experiment,
-            max(last_date) as last_date
-        from {{ ref('liftwell', 'experiment_metrics') }}
-        group by experiment
-    ) as metrics using (experiment)
+    inner join metrics using (experiment)
 ),
 
 visitors as (

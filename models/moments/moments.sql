@@ -38,11 +38,11 @@ arms as (
 
 centred as (
     select
-        spans.* exclude ({% for pair in pairs %}spread_{{ pair }}{{ ', ' if not loop.last }}{% endfor %}),
+        spans.*,
         arms.last_date
         {%- for a, b in pairs %},
-        units * (spread_{{ a }}{{ b }} + (sum_{{ a }} / units - centre_{{ a }}) * (sum_{{ b }} / units - centre_{{ b }}))
-            as sum_{{ a }}{{ b }}
+        units * spread_{{ a }}{{ b }}
+        + units * (sum_{{ a }} / units - centre_{{ a }}) * (sum_{{ b }} / units - centre_{{ b }}) as sum_{{ a }}{{ b }}
         {%- endfor %}
     from spans
     inner join arms using (arm_key, metric_key)
@@ -55,7 +55,9 @@ by_group as (
         metric_key,
         group_key,
         max(max_y) as max_y
-        {%- for name in sums %}, sum({{ name }}) as {{ name }}{% endfor %}
+        {%- for name in sums %},
+        sum({{ name }}) as {{ name }}
+        {%- endfor %}
     from centred
     where next_date is null
     group by all
@@ -66,7 +68,9 @@ overall as (
         arm_key,
         metric_key,
         max(max_y) as max_y
-        {%- for name in sums %}, sum({{ name }}) as {{ name }}{% endfor %}
+        {%- for name in sums %},
+        sum({{ name }}) as {{ name }}
+        {%- endfor %}
     from by_group
     group by all
 ),
@@ -77,7 +81,9 @@ by_segment as (
         by_group.metric_key,
         segments.dimension,
         segments.segment
-        {%- for name in sums %}, sum({{ name }}) as {{ name }}{% endfor %}
+        {%- for name in sums %},
+        sum({{ name }}) as {{ name }}
+        {%- endfor %}
     from by_group
     inner join {{ ref('liftwell', 'kind_segments') }} as segments
         on by_group.experiment_key = segments.experiment_key and by_group.group_key = segments.kind_key
@@ -89,11 +95,13 @@ daily_changes as (
     select
         arm_key,
         metric_key,
-        case when sign = 1 then date else next_date end as date
-        {%- for name in sums %}, sum(sign * {{ name }}) as {{ name }}{% endfor %}
+        case when signs.sign = 1 then date else next_date end as date
+        {%- for name in sums %},
+        sum(signs.sign * {{ name }}) as {{ name }}
+        {%- endfor %}
     from centred
     cross join (values (1), (-1)) as signs (sign)
-    where sign = 1 or next_date is not null
+    where signs.sign = 1 or next_date is not null
     group by all
 ),
 
@@ -110,7 +118,9 @@ by_date as (
         arm_key,
         metric_key,
         date
-        {%- for name in sums %}, sum({{ name }}) over so_far as {{ name }}{% endfor %}
+        {%- for name in sums %},
+        sum({{ name }}) over so_far as {{ name }}
+        {%- endfor %}
     from calendar
     left join daily_changes using (arm_key, metric_key, date)
     window so_far as (partition by arm_key, metric_key order by date)

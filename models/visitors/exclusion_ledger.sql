@@ -1,65 +1,5 @@
 -- One row per source and reason. What was read is counted apart from what became of it, so the sum is a real check.
-with files as (
-    select * from {{ ref('liftwell', 'feed_files') }}
-),
-
-feed_days as (
-    select
-        feed_days.*,
-        coalesce(
-            feed_days.fault,
-            case
-                when
-                    feed_days.last_at >= case feed_days.kind
-                        when 'events' then reach.events_end_at
-                        when 'exposures' then reach.limit_at
-                        else reach.as_of
-                    end
-                    then case when reach.as_of is null then 'future_dated' else 'after_as_of' end
-                when feed_days.experiment is not null and declared.experiment is null then 'undeclared_experiment'
-            end
-        ) as reason
-    from {{ ref('liftwell', 'feed_days') }} as feed_days
-    cross join {{ ref('liftwell', 'feed_reach') }} as reach
-    left join {{ ref('liftwell', 'declared_experiments') }} as declared on feed_days.experiment = declared.experiment
-),
-
-dropped_by_adapters as (
-    select
-        feed,
-        kind,
-        unnest(left_out, recursive := true)
-    from files
-),
-
-repeats as (
-    select
-        _origin as feed,
-        'events' as kind,
-        count(*) as row_count
-    from {{ ref('liftwell', 'repeated_events') }}
-    where not _is_first
-    group by all
-),
-
--- A null reason is what was kept, and 'read' is everything.
-feed_counts as (
-    select feed, kind, 'read' as reason, row_count from files
-    union all
-    select feed, kind, 'read' as reason, row_count from dropped_by_adapters
-    union all
-    select feed, kind, 'read' as reason, row_count from feed_days where part is null
-    union all
-    select feed, kind, reason, row_count from dropped_by_adapters
-    union all
-    select feed, kind, reason, row_count from feed_days
-    union all
-    select feed, kind, 'repeated_event' as reason, row_count from repeats
-    union all
-    select feed, kind, null as reason, -row_count from repeats
-),
-
-metric_counts as (
+with metric_counts as (
     select
         model_days.model as metric,
         model_days.row_count,
@@ -98,26 +38,54 @@ window_counts as (
     having sum(counts.waiting_visitors) > 0
 ),
 
+-- A null reason is what was kept, and 'read' is everything.
 counts as (
-    select 'feed' as source_type, feeds.name as feed, kind, reason, row_count
-    from feed_counts
+    select
+        'feed' as source_type,
+        feeds.name as feed,
+        kind,
+        reason,
+        row_count
+    from {{ ref('liftwell', 'feed_counts') }}
     inner join {{ liftwell.plan_rows('feeds', 'feed int, name string') }} as feeds using (feed)
     union all by name
-    select 'metric' as source_type, metric, unnest([reason, 'read']) as reason, row_count from metric_counts
-    union all by name
-    select 'identity_links' as source_type, unnest([reason, 'read']) as reason, count(*) as row_count
-    from {{ ref('liftwell', 'person_links') }}
-    group by person_links.reason
-    union all by name
-    select 'experiment' as source_type, experiment, reason, row_count, visitors from exposure_counts
-    union all by name
-    select 'experiment' as source_type, experiment, 'read' as reason, visitors from exposure_counts
-    union all by name
-    select 'experiment' as source_type, experiment, 'read' as reason, row_count from feed_days
-    where kind = 'exposures' and reason is null
+    select
+        'metric' as source_type,
+        metric,
+        unnest([reason, 'read']) as reason,
+        row_count
+    from metric_counts
     union all by name
     select
-        'window' as source_type, experiment, metric, variant,
+        'identity_links' as source_type,
+        unnest([links.reason, 'read']) as reason,
+        count(*) as row_count
+    from {{ ref('liftwell', 'person_links') }} as links
+    group by links.reason
+    union all by name
+    select
+        'experiment' as source_type,
+        experiment,
+        unnest([reason, 'read']) as reason,
+        unnest([row_count, 0]) as row_count,
+        visitors
+    from exposure_counts
+    union all by name
+    select
+        'experiment' as source_type,
+        feed_days.experiment,
+        'read' as reason,
+        feed_days.row_count
+    from {{ ref('liftwell', 'feed_days') }} as feed_days
+    cross join {{ ref('liftwell', 'feed_reach') }} as reach
+    inner join {{ ref('liftwell', 'experiment_status') }} as status on feed_days.experiment = status.experiment
+    where feed_days.fault is null and feed_days.last_at < reach.limit_at
+    union all by name
+    select
+        'window' as source_type,
+        experiment,
+        metric,
+        variant,
         unnest(['read', 'window_open', null]) as reason,
         unnest([visitors, waiting_visitors, visitors - waiting_visitors]) as visitors
     from window_counts
@@ -148,7 +116,7 @@ totals as (
 select
     * exclude (reason, row_count, visitors, reason_count),
     case when reason = 'read' then 'none' else reason end as reason,
-    case when reason = 'read' then row_count * 0 else row_count end as "rows",
+    case when reason = 'read' then row_count * 0 else row_count end as rows,
     case when reason = 'read' then visitors * 0 else visitors end as visitors
 from totals
 where reason <> 'read' or (reason = 'read' and reason_count = 0)

@@ -22,7 +22,9 @@ select
     cast(row_number() over (
         order by
             combinations.experiment_key, abs(combinations.timing), combinations.timing, combinations.variant
-            {%- for _ in liftwell.planned('attributes', 'attribute') %}, attribute_{{ loop.index }}{% endfor %}
+            {%- for _ in liftwell.planned('attributes', 'attribute') %},
+            attribute_{{ loop.index }}
+            {%- endfor %}
     ) as int) as kind_key,
     -- An undeclared variant is still something else that the visitor saw.
     case

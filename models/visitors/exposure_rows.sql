@@ -25,20 +25,6 @@ with experiments as (
         experiments.*
     from {{ ref('liftwell', 'keyed_experiments') }} as experiments
     where experiments.is_stale
-),
-
-links as (
-    select * from {{ ref('liftwell', 'person_links') }}
-    where reason is null
-),
-
-first_events as (
-    select
-        coalesce(links.user_id, events.visitor_id) as visitor_id,
-        min(events.event_at) as event_at
-    from {{ ref('liftwell', 'events') }} as events
-    left join links on events.visitor_id = links.anonymous_id
-    group by all
 )
 
 select
@@ -59,6 +45,5 @@ select
 from {{ exposures }} as exposures
 inner join experiments on exposures.experiment = experiments.experiment
 {% if 'new_visitor' in attributes %}
-left join links on exposures.visitor_id = links.anonymous_id
-left join first_events on coalesce(links.user_id, exposures.visitor_id) = first_events.visitor_id
+left join {{ ref('liftwell', 'first_events') }} as first_events on exposures.visitor_id = first_events.visitor_id
 {% endif %}

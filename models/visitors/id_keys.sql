@@ -2,8 +2,7 @@
 {{ config(materialized='view') }}
 
 with links as (
-    select * from {{ ref('liftwell', 'person_links') }}
-    where reason is null
+    select * from {{ ref('liftwell', 'reduced_links') }}
 )
 
 select

@@ -7,15 +7,10 @@ with exposures as (
         id_keys.visitor_key,
         kinds.kind_key,
         kinds.variant_seen,
-        case when kinds.is_usable then exposure_rows.exposed_at end as usable_at
+        case when kinds.reason is null then exposure_rows.exposed_at end as usable_at
     from {{ ref('liftwell', 'exposure_rows') }} as exposure_rows
     inner join {{ ref('liftwell', 'id_keys') }} as id_keys on exposure_rows.visitor_id = id_keys.visitor_id
-    inner join (
-        select
-            *,
-            reason is null as is_usable
-        from {{ ref('liftwell', 'exposure_kinds') }}
-    ) as kinds
+    inner join {{ ref('liftwell', 'exposure_kinds') }} as kinds
         on
             exposure_rows.experiment_key = kinds.experiment_key
             and exposure_rows.timing = kinds.timing

@@ -8,8 +8,7 @@ with ids as (
 people as (
     select distinct coalesce(links.user_id, ids.visitor_id) as visitor_id
     from ids
-    left join {{ ref('liftwell', 'person_links') }} as links
-        on ids.visitor_id = links.anonymous_id and links.reason is null
+    left join {{ ref('liftwell', 'reduced_links') }} as links on ids.visitor_id = links.anonymous_id
 ),
 
 known as (
@@ -24,6 +23,8 @@ known as (
 
 select
     people.visitor_id,
-    cast((select coalesce(max(known.visitor_key), 0) from known) + row_number() over () as int) as visitor_key
+    cast(
+        (select coalesce(max(taken.visitor_key), 0) from known as taken) + row_number() over () as int
+    ) as visitor_key
 from people
 anti join known on people.visitor_id = known.visitor_id

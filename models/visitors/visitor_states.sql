@@ -30,7 +30,9 @@ dated as (
             when metric_rows.event_at >= windows.opens_at then greatest(metric_rows.event_date, windows.entry_date)
         end as date,
         metric_rows.event_at
-        {%- for measure in measures %}, metric_rows.{{ measure.name }}{% endfor %}
+        {%- for measure in measures %},
+        metric_rows.{{ measure.name }}
+        {%- endfor %}
     from metric_rows
     inner join windows on metric_rows.visitor_key = windows.visitor_key
     where
@@ -49,7 +51,9 @@ dated as (
         visitor_key,
         entry_date as date,
         null as event_at
-        {%- for measure in measures %}, null as {{ measure.name }}{% endfor %}
+        {%- for measure in measures %},
+        null as {{ measure.name }}
+        {%- endfor %}
     from windows
 ),
 

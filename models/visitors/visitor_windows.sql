@@ -19,7 +19,9 @@ with windows as (
         {{ liftwell.plus_days('visitors.entered_at', 'slots.window_start_days') }} as opens_at,
         {{ liftwell.plus_days('visitors.entered_at', 'slots.delay_days') }} as known_at,
         coalesce(
-            {{ liftwell.plus_days('visitors.entered_at', 'slots.window_start_days + slots.window_days + slots.delay_days') }},
+            {{ liftwell.plus_days(
+                'visitors.entered_at', 'slots.window_start_days + slots.window_days + slots.delay_days'
+            ) }},
             {{ liftwell.plus_days('slots.ends_at', 'slots.delay_days') }},
             timestamp '9999-01-01'
         ) as closes_at
