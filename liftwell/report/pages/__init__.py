@@ -1,0 +1,1 @@
+"""What each page says and shows. Nothing here knows HTML."""
