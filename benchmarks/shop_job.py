@@ -64,7 +64,7 @@ def standard_job(visitors: int = 1_000_000, seed: int = 1) -> Job:
 def year_job(visitors: int = 5_000_000, seed: int = 2) -> Job:
     """Sixty three-week tests over a year. The windows of the last five are still open."""
     shapes = standard_job().tests
-    starts = [14 + round(i * 5.7) for i in range(55)] + [335, 340, 345, 350, 355]
+    starts = [14 + round(i * 5.8) for i in range(55)] + [335, 340, 345, 350, 355]
     tests = [
         replace(shapes[i % 10], name=f"test_{i}", start=start, end=start + 21)
         for i, start in enumerate(starts)
@@ -175,6 +175,7 @@ def write_workspace(
             "variants": {f"arm_{arm}": 1 for arm in range(test.arms)},
             "metrics": {"primary": ["bought"], "secondary": [name for name in metrics if name != "bought"]},
             "segments": list(SEGMENTS),
+            "max_segment_values": max(20, job.countries),
             "window_days": WINDOW_DAYS,
         }
         files[f"experiments/{test.name}.yml"] = yaml.safe_dump(definition)
