@@ -37,7 +37,7 @@ class Liftwell(dbtPlugin):
             plan = rehearsal_plan(workspace, plan["features"])
         # dbt tracks environment variables for partial parsing, so an edited definition takes effect.
         variables = cast(dict[str, str], get_invocation_context().env)
-        variables.update(plan_variables(plan))
+        variables.update(plan_variables(plan), LIFTWELL_PROJECT=self.project_name)
         if self.project_name != "liftwell":
             # The package's own metrics are examples to copy, and build only in its demo.
             folders = plan["features"] | {"metrics": False}

@@ -28,7 +28,10 @@ def _environment(name: str, python: str, packages: list[str]) -> Path:
 
 @cache
 def installed_liftwell() -> Path:
-    return _environment("liftwell", sys.executable, ["--reinstall-package", "liftwell", str(CHECKOUT)]) / "liftwell"
+    return (
+        _environment("liftwell", sys.executable, ["--reinstall-package", "liftwell", str(CHECKOUT)])
+        / "liftwell"
+    )
 
 
 @cache

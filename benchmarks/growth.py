@@ -43,8 +43,12 @@ def main(visitors: int = 100_000) -> None:
     }
     for label, job in jobs.items():
         print(f"{label}: {time_build(fresh_workspace(job, job_data(job)))}", flush=True)
-    print(f"100 metrics: {time_build(fresh_workspace(base, job_data(base), metrics=MANY_METRICS))}", flush=True)
-    print(f"A visitor with a million events: {time_build(fresh_workspace(base, with_a_robot(job_data(base))))}")
+    print(
+        f"100 metrics: {time_build(fresh_workspace(base, job_data(base), metrics=MANY_METRICS))}", flush=True
+    )
+    print(
+        f"A visitor with a million events: {time_build(fresh_workspace(base, with_a_robot(job_data(base))))}"
+    )
 
 
 if __name__ == "__main__":

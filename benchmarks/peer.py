@@ -26,7 +26,10 @@ TOTALS = [*EVENT_NAMES, "revenue"]
 RATIOS = {"order_size": ("revenue", "orders"), "cart_rate": ("cart_adds", "product_views")}
 ANALYSIS = tea_tasting.Experiment(
     {name: tea_tasting.Mean(name, f"pre_{name}") for name in [*COUNTED, *CONVERTED, "revenue"]}
-    | {name: tea_tasting.RatioOfMeans(*sides, *(f"pre_{side}" for side in sides)) for name, sides in RATIOS.items()}
+    | {
+        name: tea_tasting.RatioOfMeans(*sides, *(f"pre_{side}" for side in sides))
+        for name, sides in RATIOS.items()
+    }
 )
 
 
@@ -76,7 +79,9 @@ class Peer:
         visitors = self.session.sql(f"""
             select variant[5:]::int as variant, {", ".join(SEGMENTS)}, first_at::date - date '{FIRST_DAY}' as entered
             from visitors""").to_arrow_table()
-        counts = ", ".join(f"count(case when event_name = '{name}' then 1 end) as {name}" for name in EVENT_NAMES)
+        counts = ", ".join(
+            f"count(case when event_name = '{name}' then 1 end) as {name}" for name in EVENT_NAMES
+        )
         visitor_days = self.session.sql(f"""
             select
                 position, case when event_at < first_at then -1 else event_at::date - date '{FIRST_DAY}' end as day,
@@ -116,7 +121,9 @@ class Peer:
             for metric, result in results.items():
                 self._record(test, dimension, segment, metric, arm, visitors=None, mean=result.treatment)
 
-    def _record(self, test: Test, dimension: str, segment: str, metric: str, arm: int, **figures: Any) -> None:
+    def _record(
+        self, test: Test, dimension: str, segment: str, metric: str, arm: int, **figures: Any
+    ) -> None:
         keys = {"experiment": test.name, "dimension": dimension, "segment": segment, "metric": metric}
         self.results.append(keys | {"variant": f"arm_{arm}"} | figures)
 

@@ -29,7 +29,9 @@ def main(visitors: int = 5_000_000) -> None:
     print(f"One new day: {refresh}, {full.seconds / refresh.seconds:.1f}x faster", flush=True)
     print(f"Nothing new: {time_build(root)}", flush=True)
     running = replace(job, tests=tuple(test for test in job.tests if test.end + WINDOW_DAYS >= job.days - 1))
-    print(f"The peer on the {len(running.tests)} running tests: {time_peer(running, data)}; {check_agreement(root)}")
+    print(
+        f"The peer on the {len(running.tests)} running tests: {time_peer(running, data)}; {check_agreement(root)}"
+    )
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@
 {% macro feed_inputs(kind=none, file_filter='true') %}
     {% set inputs, files = [], ref('liftwell', 'feed_files') %}
     {% for feed in liftwell.plan('feeds') if feed.model and kind in (none, feed.kinds[0]) %}
-        {% set relation = ref(feed.model) %}
+        {% set relation = liftwell.users_model(feed.model) %}
         {% if liftwell.is_built(relation) %}
             {% do inputs.append(dict(feed, kind=feed.kinds[0], relation=relation, columns=liftwell.mapped_columns(feed, relation))) %}
         {% endif %}

@@ -4,14 +4,15 @@
     {%- for number in metric.numbers %}{% do required.update({number: 'double'}) %}{% endfor -%}
     {%- if metric.type == 'category' %}{% do required.update({'value': 'varchar'}) %}{% endif -%}
     {%- if metric.is_built_in %}{% do required.update({'experiment': 'varchar'}) %}{% endif -%}
-    {%- set relation = ref('liftwell', metric.metric) if metric.is_built_in else ref(metric.metric) -%}
+    {%- set relation = ref('liftwell', metric.metric) if metric.is_built_in else liftwell.users_model(metric.metric) -%}
     {{ liftwell.checked_rows(relation, metric.path, required) }}
 {%- endmacro %}
 
 {# An audience's rows. Without `eligible_at`, a visitor has always belonged. #}
 {% macro audience_input(audience) -%}
     {{ liftwell.checked_rows(
-        ref(audience), 'models/audiences/' ~ audience ~ '.sql', {'visitor_id': 'varchar'}, {'eligible_at': 'timestamp'}
+        liftwell.users_model(audience), 'models/audiences/' ~ audience ~ '.sql',
+        {'visitor_id': 'varchar'}, {'eligible_at': 'timestamp'}
     ) }}
 {%- endmacro %}
 

@@ -5,7 +5,7 @@
     {%- set source = 'models/store_metrics/' ~ name ~ '.sql' -%}
     {%- set required = {'store_id': 'varchar', 'date': 'date', 'value': 'double'} -%}
     select {{ liftwell.text(name) }}, {{ is_lower }}, *
-    from ({{ liftwell.checked_rows(ref(name), source, required, {'denominator': 'double'}) }}) as checked
+    from ({{ liftwell.checked_rows(liftwell.users_model(name), source, required, {'denominator': 'double'}) }}) as checked
 {%- endmacro %}
 
 {# One of the lists in inferred_pilots as a published table, with a row per item. #}

@@ -14,6 +14,12 @@
     {{ liftwell.json_rows(tojson(liftwell.plan(part)), columns) }}
 {%- endmacro %}
 
+{# A model of the project that imports Liftwell, or `package.model`. It may share a name with one of ours. #}
+{% macro users_model(name) %}
+    {% set package, _, model = name.rpartition('.') %}
+    {{ return(ref(package or env_var('LIFTWELL_PROJECT', 'liftwell'), model)) }}
+{% endmacro %}
+
 {# The last of a chain of models that the workspace uses. Each is a model's name, or [feature, name]. #}
 {% macro last_in_use(steps) %}
     {% set features = liftwell.plan('features') %}

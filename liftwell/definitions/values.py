@@ -12,6 +12,8 @@ from pydantic import AfterValidator, BeforeValidator
 def _read_time(typed: Any) -> Any:
     if not isinstance(typed, str):
         return typed
+    if re.search(r"\d\s*(?!UTC|GMT|AM|PM|Z)[A-Z]{2,5}\s*$", typed):
+        raise ValueError(f"'{typed}' abbreviates its time zone; give an offset, like 2025-03-31 09:00-05:00")
     # Two different defaults expose a missing year, month or day; two orders expose an ambiguous one.
     starts_with_year = bool(re.match(r"\s*\d{4}", typed))
     attempts = [(datetime(2000, 1, 1), False), (datetime(2004, 3, 2), not starts_with_year)]
@@ -21,8 +23,6 @@ def _read_time(typed: Any) -> Any:
         raise ValueError(f"'{typed}' is not a date; write it like 2025-03-31") from None
     if len(readings) > 1:
         raise ValueError(f"'{typed}' can be read as more than one date; write it like 2025-03-31")
-    if re.search(r"\d\s*(?!UTC|GMT|AM|PM|Z)[A-Z]{2,5}\s*$", typed):
-        raise ValueError(f"'{typed}' abbreviates its time zone; give an offset, like 2025-03-31 09:00-05:00")
     return readings.pop()
 
 

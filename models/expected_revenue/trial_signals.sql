@@ -41,6 +41,8 @@ select
         else value
     end as value
 from (
-    {{ liftwell.checked_rows(ref(feature), path, {'visitor_id': 'varchar', 'event_at': 'timestamp'}, {'value': 'double'}) }}
+    {{ liftwell.checked_rows(
+        liftwell.users_model(feature), path, {'visitor_id': 'varchar', 'event_at': 'timestamp'}, {'value': 'double'}
+    ) }}
 ) as feature_rows
 {% endfor %}

@@ -12,7 +12,8 @@ from tests.workspaces import Workspace
 
 VALID = "start: 2025-03-01\ncontrol: A\nvariants: {A: 1, B: 1}\nmetrics: {primary: [revenue]}\n"
 ALIAS_BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
-    f"{name}: &{name} [{', '.join([f'*{before}'] * 9)}]\n" for before, name in zip("abcdefgh", "bcdefghi", strict=True)
+    f"{name}: &{name} [{', '.join([f'*{before}'] * 9)}]\n"
+    for before, name in zip("abcdefgh", "bcdefghi", strict=True)
 )
 
 
@@ -29,17 +30,23 @@ def read(workspace, text):
 
 
 def test_variant_names_stay_text(workspace):
-    text = VALID.replace("control: A", "control: no").replace("A: 1, B: 1", "no: 1, on: 1, 007: 1, 50:50: 1, 1e-2: 1")
+    text = VALID.replace("control: A", "control: no").replace(
+        "A: 1, B: 1", "no: 1, on: 1, 007: 1, 50:50: 1, 1e-2: 1"
+    )
     assert list(read(workspace, text).variants) == ["no", "on", "007", "50:50", "1e-2"]
 
 
-@pytest.mark.parametrize("typed", ["2025/03/01", "1 March 2025", "March 1, 2025", "2025-03-01T00:00", "20250301"])
+@pytest.mark.parametrize(
+    "typed", ["2025/03/01", "1 March 2025", "March 1, 2025", "2025-03-01T00:00", "20250301"]
+)
 def test_a_date_in_any_clear_spelling(workspace, typed):
     assert read(workspace, VALID.replace("2025-03-01", typed)).start == datetime(2025, 3, 1)
 
 
 def test_letter_case_marks_and_percentages(workspace):
-    experiment = read(workspace, "\ufeff" + (VALID + "Window Days: 7\nalpha: 1%\nend:\n").replace("\n", "\r\n"))
+    experiment = read(
+        workspace, "\ufeff" + (VALID + "Window Days: 7\nalpha: 1%\nend:\n").replace("\n", "\r\n")
+    )
     assert (experiment.window_days, experiment.alpha, experiment.end) == (7, 0.01, None)
 
 
@@ -48,7 +55,10 @@ def test_letter_case_marks_and_percentages(workspace):
     [
         (VALID + "segmnts: [device]", "unknown key 'segmnts'. Did you mean 'segments'"),
         (VALID.replace("primary", "primry"), "metrics: unknown key 'primry'. Did you mean 'primary'"),
-        (VALID.replace("revenue", "revenu"), "metrics.primary: there is no .*revenu.sql. Did you mean 'revenue'"),
+        (
+            VALID.replace("revenue", "revenu"),
+            "metrics.primary: there is no .*revenu.sql. Did you mean 'revenue'",
+        ),
         (VALID.replace("control: A", "control: a"), "control: 'a' is not a variant. Did you mean 'A'"),
         (VALID.replace("2025-03-01", "03/04/2025"), "start: '03/04/2025' can be read as more than one date"),
         (VALID.replace("2025-03-01", "2025-13-01"), "start: '2025-13-01' is not a date"),
@@ -89,13 +99,17 @@ def test_a_mistake_in_a_metrics_options_is_named(workspace, header, message):
 
 def test_a_mistake_in_the_settings_is_named(workspace):
     workspace.configure(timezone="Europe/Berlim", feeds=[{"type": "event", "path": "x.csv"}])
-    with pytest.raises(InputError, match=r"(?s)liftwell.yml: timezone: .*'Europe/Berlin'.*Did you mean 'events'"):
+    with pytest.raises(
+        InputError, match=r"(?s)liftwell.yml: timezone: .*'Europe/Berlin'.*Did you mean 'events'"
+    ):
         load_workspace(workspace.root)
 
 
 def test_a_plain_filter_of_the_events_shares_the_scan():
     sql = "select visitor_id, event_at, value * 2 as value from liftwell_events where event_name = 'it''s'"
-    assert as_row_filter(sql, duckdb.connect()) == RowFilter("(event_name = 'it''s')", {"value": '("value" * 2)'})
+    assert as_row_filter(sql, duckdb.connect()) == RowFilter(
+        "(event_name = 'it''s')", {"value": '("value" * 2)'}
+    )
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,9 @@ def test_one_new_file_adds_a_metric_while_a_reader_holds_the_results(host):
         assert "did not publish" not in dbt(host, "build")
         assert reader.sql("select distinct metric from experiment_results").fetchall() == [("conversion",)]
     rows = host.query("select variant, mean from experiment_results where metric = 'revenue' order by mean")
-    assert rows == [{"variant": variant, "mean": mean} for variant, mean in zip(VARIANTS, (2, 3, 4, 5), strict=True)]
+    assert rows == [
+        {"variant": variant, "mean": mean} for variant, mean in zip(VARIANTS, (2, 3, 4, 5), strict=True)
+    ]
     assert "liftwell.results.experiment_results" in dbt(host, "ls", "--select", "revenue+")
 
 
@@ -70,13 +72,19 @@ def test_a_partial_run_succeeds_and_says_that_it_did_not_publish(host):
     ("columns", "message"),
     [
         ("visitor_id, event_at, value as valeu", "there is no column 'value'. The nearest is 'valeu'"),
-        ("visitor_id, event_at::date as event_at, value", "the column 'event_at' is DATE and must be a timestamp"),
+        (
+            "visitor_id, event_at::date as event_at, value",
+            "the column 'event_at' is DATE and must be a timestamp",
+        ),
         ("visitor_id, event_at, price as value", '.*"price" not found'),
     ],
 )
 def test_a_broken_metric_is_named_and_the_last_results_stay(host, columns, message):
     published = build_id(host)
-    broken = host.write("models/metrics/profit.sql", f"{{{{ config(meta={{'type': 'sum'}}) }}}} select {columns} from {EVENTS}")
+    broken = host.write(
+        "models/metrics/profit.sql",
+        f"{{{{ config(meta={{'type': 'sum'}}) }}}} select {columns} from {EVENTS}",
+    )
     with pytest.raises(InputError, match=f"(?s)^models/metrics/profit.sql: {message}.*the last results stay"):
         host.build()
     broken.unlink()
@@ -90,7 +98,10 @@ def test_a_mistyped_segment_is_named_without_a_traceback(host):
     outcome = CliRunner().invoke(app, ["build", str(host.root)])
     definition.write_text(original)
     assert outcome.exit_code == 1
-    assert "experiments/offer.yml: segments: there is no column 'varient'. The nearest is 'variant'" in outcome.output
+    assert (
+        "experiments/offer.yml: segments: there is no column 'varient'. The nearest is 'variant'"
+        in outcome.output
+    )
     assert "Traceback" not in outcome.output
 
 
