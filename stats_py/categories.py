@@ -14,7 +14,6 @@ class MixTest(NamedTuple):
 
     statistic: float
     df: int
-    merged_categories: int
 
 
 def compare_mixes(counts: Floats) -> MixTest:
@@ -23,12 +22,12 @@ def compare_mixes(counts: Floats) -> MixTest:
     counts = counts[:, np.argsort(counts.sum(axis=0), kind="stable")]
     arms, totals = counts.sum(axis=1), counts.sum(axis=0)
     if arms.min() == 0:
-        return MixTest(np.nan, 0, 0)
+        return MixTest(np.nan, 0)
     needed = MIN_EXPECTED * arms.sum() / arms.min()
     merged = max(int((totals < needed).sum()), int(np.searchsorted(np.cumsum(totals), needed)) + 1)
     counts = np.column_stack([counts[:, :merged].sum(axis=1), counts[:, merged:]])
     if counts.shape[1] < 2:
-        return MixTest(np.nan, 0, 0)
+        return MixTest(np.nan, 0)
     expected = np.outer(arms, counts.sum(axis=0)) / arms.sum()
     df = (counts.shape[0] - 1) * (counts.shape[1] - 1)
-    return MixTest(((counts - expected) ** 2 / expected).sum(), df, merged if merged > 1 else 0)
+    return MixTest(((counts - expected) ** 2 / expected).sum(), df)

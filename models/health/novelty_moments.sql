@@ -62,7 +62,8 @@ totals as (
 
 moments as (
     {%- for first, last in spans %}
-    {%- set added = ('total' if last is none else 'before_day_' ~ (last + 1)) ~ (' - before_day_' ~ first if first else '') %}
+    {%- set by_its_end = 'total' if last is none else 'before_day_' ~ (last + 1) %}
+    {%- set added = by_its_end ~ (' - before_day_' ~ first if first else '') %}
     select
         experiment_key,
         arm_key,

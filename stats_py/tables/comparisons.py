@@ -152,8 +152,11 @@ def _with_model_error(evidence: Evidence, arms: Arms, errors: pa.Table) -> Evide
     is_not_positive = (
         is_predicted & ~np.isnan(evidence.difference) & np.isnan(sampled.log_lift + evidence.lift)
     )
+    # A prediction is rarely there before exposure, so going without CUPED is not worth a note.
+    notes = {name: evidence.notes[name] & ~is_predicted for name in ("too_few_for_cuped", "no_pre_period")}
     return replace(
         evidence,
+        notes=evidence.notes | notes,
         tests=[(is_predicted, predicted), *evidence.tests],
         faults=evidence.faults
         | {"non_positive_mean": is_not_positive, "no_model": is_given(texts(errors, "reason"))},

@@ -98,7 +98,7 @@ def test_categories():
     assert [test.statistic, test.df, stats.chi2.sf(test.statistic, 2)] == digits("4.825397", "2", "0.089573")
     merged = compare_mixes(np.array([[30.0, 2, 50, 4], [45, 1, 40, 5]]))
     assert merged.statistic == pytest.approx(stats.chi2_contingency([[30, 6, 50], [45, 6, 40]]).statistic)
-    assert merged.merged_categories == 2
+    assert merged.df == 2
 
 
 @pytest.mark.parametrize(

@@ -241,7 +241,7 @@ def test_model_error_widens_the_interval(tables):
         }
     )
     moments = tables.moments({"A": normal(10, 10**6), "B": normal([11, 10, 11, 10.4], 10**6)}, metric=metrics)
-    design = replace(tables.design(metric=metrics, role="guardrail"), model_errors=errors)
+    design = replace(tables.design(metric=metrics, role="guardrail", cuped=True), model_errors=errors)
     rows = experiment_results(moments, design).to_pylist()[1::2]
     assert [row["verdict"] for row in rows] == ["better", "neutral", "inconclusive", "inconclusive"]
     error = (1e-4 / 121 + 1e-4 / 100 + 0.03**2) ** 0.5

@@ -127,7 +127,7 @@ def _sample_ratio(allocation: Allocation) -> Finding:
         sample_ratio.running_evidence(allocation.by_day, allocation.shares)
     )
     if p_values.min() >= ALARM:
-        return Finding(True, "The split agrees with the plan.", p_value=p_values.min())
+        return Finding(True, "The split shows no clear departure from the plan.", p_value=p_values.min())
     alarm = int(np.argmax(p_values < ALARM))
     detail = f"{allocation.furthest_off(allocation.units)}. The alarm first rang on {allocation.days[alarm]}"
     daily = sample_ratio.chi_squared(allocation.by_day, allocation.shares)[0].sum(axis=1)
