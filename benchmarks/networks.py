@@ -3,15 +3,13 @@
 Visitors form communities of 50 and have ten edges each, four in five of them within the community.
 """
 
-import os
 import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import duckdb
 
+from benchmarks.commands import time_command
 from liftwell.results import query_results
 from liftwell.scaffold import create_workspace
 
@@ -42,17 +40,8 @@ def write_workspace(visitors: int) -> None:
             ) to '{ROOT}/edges.parquet'""")
 
 
-def build(label: str) -> None:
-    started = time.perf_counter()
-    process = subprocess.Popen([Path(sys.executable).with_name("liftwell"), "build", ROOT])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The build failed")
-    print(f"{label}: {time.perf_counter() - started:.1f} s, peak {usage.ru_maxrss / 2**20:.2f} GB")
-
-
 if __name__ == "__main__":
     write_workspace(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
-    build("First build")
-    build("Unchanged edges")
+    time_command("First build", "build", ROOT)
+    time_command("Unchanged edges", "build", ROOT)
     print(query_results(ROOT, "select * exclude (build_id, as_of) from network_summary")[0])

@@ -18,20 +18,17 @@ def assign_variant(
     >>> assign_variant("visitor-17", "checkout", {"A": 1, "B": 1})
     'A'
     """
-    total = sum(weight for _, weight in sorted(variants.items()))
-    if not 0 < total < math.inf or min(variants.values()) < 0:
+    names = sorted(variants)
+    weights = [variants[name] for name in names]
+    if not 0 < sum(weights) < math.inf or min(weights) < 0:
         raise ValueError("the weights must be 0 or more, and one above 0")
     if not 0 < traffic_share <= 1:
         raise ValueError("the traffic share must be above 0 and at most 1")
     if unit_id in (None, "") or _draw(f"{experiment}:share:{unit_id}") >= int(traffic_share * _DRAWS):
         return None
-    draw, so_far = _draw(f"{experiment}:variant:{unit_id}"), 0.0
-    *others, (last, _) = sorted(item for item in variants.items() if item[1] > 0)
-    for variant, weight in others:
-        so_far += weight
-        if draw < int(so_far / total * _DRAWS):
-            return variant
-    return last
+    draw = _draw(f"{experiment}:variant:{unit_id}")
+    ends = (int(sum(weights[: i + 1]) / sum(weights) * _DRAWS) for i in range(len(names)))
+    return next(name for name, end in zip(names, ends, strict=True) if draw < end)
 
 
 def _draw(text: str) -> int:

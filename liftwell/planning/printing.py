@@ -27,9 +27,9 @@ def print_plan(root: Path) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     rows = query_results(root, "select * from detectable_lifts order by metric, weeks")
     console.print(
-        f"The smallest lift found with {rows[0]['power']:.0%} power by {rows[0]['variants']} variants, "
-        f"on data through {rows[0]['data_through']}."
+        f"The smallest lift that {rows[0]['variants']} variants find with {rows[0]['power']:.0%} power."
     )
+    console.print(_source(rows[0]))
     for metric, group in groupby(rows, itemgetter("metric")):
         cells = {(row["weeks"], row["traffic_share"], row["cuped"]): row for row in group}
         measured = [cells[key] for key in cells if key[1:] == (1, True) and cells[key]["visitors"]]
@@ -40,8 +40,7 @@ def print_plan(root: Path) -> None:
         for row in measured:
             shown = [cells[row["weeks"], share, True] for share in _SHOWN_SHARES]
             lifts = map(_detectable, [*shown, cells[row["weeks"], 1, False]])
-            mean = "-" if row["mean"] is None else f"{row['mean']:,.4g}"
-            table.add_row(str(row["weeks"]), f"{row['visitors']:,}", mean, *lifts)
+            table.add_row(str(row["weeks"]), f"{row['visitors']:,}", _mean(row["mean"]), *lifts)
         console.print(f"\n{metric}", style="bold")
         console.print(table)
         if sentence := _advice(measured[-1]):
@@ -53,9 +52,9 @@ def print_validation(root: Path) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     rows = query_results(root, "select * from metric_validation order by metric")
     console.print(
-        f"{rows[0]['splits']} A/A tests of {rows[0]['weeks']} weeks for each metric, watched daily, "
-        f"on data through {rows[0]['data_through']}."
+        f"{rows[0]['splits']} A/A tests of {_weeks(rows[0]['weeks'])} for each metric, watched daily."
     )
+    console.print(_source(rows[0]))
     table = _table(["Metric", "False positives", "Planted", "Found", "Planned"])
     table.columns[0].justify = "left"
     for row in rows:
@@ -79,8 +78,24 @@ def _table(headings: Sequence[str]) -> Table:
     return table
 
 
+def _source(row: Row) -> str:
+    if row["data_through"] is None:
+        return "The feeds hold no events."
+    audience = f" in the audience {row['audience']}" if row["audience"] else ""
+    event = f" with the event {row['entry_event']}" if row["entry_event"] else ""
+    return f"From visitors{audience}{event} through {row['data_through']}."
+
+
+def _weeks(weeks: int) -> str:
+    return f"{weeks} week{'s' * (weeks > 1)}"
+
+
 def _why(row: Row) -> str:
     return _REASONS.get(row["reason"], row["reason"].replace("_", " "))
+
+
+def _mean(mean: float | None) -> str:
+    return "-" if mean is None else format(mean, ",.0f" if abs(mean) >= 1_000 else ".4g")
 
 
 def _effect(lift: float | None, difference: float | None) -> str:
@@ -106,7 +121,7 @@ def _advice(longest: Row) -> str | None:
         return None
     wanted = f"A lift of {longest['wanted_lift']:+.1%}"
     if weeks := longest["weeks_needed"]:
-        return f"{wanted} needs {weeks} week{'s' * (weeks > 1)} of all traffic."
+        return f"{wanted} needs {_weeks(weeks)} of all traffic."
     return (
         f"{wanted} needs about {longest['visitors_needed']:,} visitors. "
         f"The longest span measured has {longest['visitors']:,}."

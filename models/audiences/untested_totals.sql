@@ -2,13 +2,16 @@
 -- over the metric's window, from when they were first seen during the experiment.
 {{ config(materialized='by_experiment') }}
 {% set measures, status = liftwell.plan('measures'), ref('liftwell', 'experiment_status') %}
+{% set keyed = ref('liftwell', 'keyed_experiments') %}
+{% set reads_from = liftwell.time_in(keyed, 'min(starts_at) filter (where is_stale and audience is not null)') %}
+{% set reads_to = liftwell.time_in(status, 'max(reads_to) filter (where is_stale)') %}
 
 with experiments as (
     select
         keyed.*,
         status.reads_to,
         least(keyed.ends_at, status.reads_to) as enrols_to
-    from {{ ref('liftwell', 'keyed_experiments') }} as keyed
+    from {{ keyed }} as keyed
     inner join {{ status }} as status on keyed.experiment_key = status.experiment_key
     where keyed.is_stale and keyed.audience is not null
 ),
@@ -27,8 +30,8 @@ metric_rows as (
     where
         metric_rows.only_in_experiment is null
         and metric_rows.visitor_id <> ''
-        and metric_rows.event_at >= (select min(experiments.starts_at) from experiments)
-        and metric_rows.event_at < (select max(experiments.reads_to) from experiments)
+        and metric_rows.event_at >= {{ reads_from }}
+        and metric_rows.event_at < {{ reads_to }}
 ),
 
 sightings as (
@@ -37,7 +40,7 @@ sightings as (
         events.event_at
     from {{ ref('liftwell', 'events') }} as events
     left join links on events.visitor_id = links.anonymous_id
-    where events.event_at >= (select min(experiments.starts_at) from experiments)
+    where events.event_at >= {{ reads_from }} and events.event_at < {{ reads_to }}
     -- A metric may read a table that no feed covers.
     union all
     select
@@ -65,6 +68,16 @@ seen as (
     group by all
 ),
 
+spans as (
+    select distinct
+        experiment,
+        window_key,
+        window_start_days,
+        window_days,
+        closed_windows_only
+    from {{ ref('liftwell', 'planned_metrics') }}
+),
+
 windows as (
     select
         seen.experiment_key,
@@ -81,15 +94,7 @@ windows as (
     from seen
     anti join tested on seen.experiment_key = tested.experiment_key and seen.visitor_id = tested.visitor_id
     inner join experiments on seen.experiment_key = experiments.experiment_key
-    inner join (
-        select distinct
-            experiment,
-            window_key,
-            window_start_days,
-            window_days,
-            closed_windows_only
-        from {{ ref('liftwell', 'planned_metrics') }}
-    ) as spans on experiments.experiment = spans.experiment
+    inner join spans on experiments.experiment = spans.experiment
 ),
 
 visitor_totals as (
@@ -104,8 +109,8 @@ visitor_totals as (
     inner join metric_rows
         on
             windows.visitor_id = metric_rows.visitor_id
-            and metric_rows.event_at >= windows.opens_at
-            and metric_rows.event_at < least(windows.closes_at, windows.reads_to)
+            and windows.opens_at <= metric_rows.event_at
+            and least(windows.closes_at, windows.reads_to) > metric_rows.event_at
     where not windows.closed_windows_only or windows.closes_at <= reach.data_through
     group by windows.experiment_key, windows.window_key, windows.visitor_id
 ),
@@ -118,7 +123,8 @@ outcomes as (
         case metrics.metric_key
             when -1 then 0
             {%- for metric in liftwell.plan('metrics') if metric.measures %}
-            when {{ metric.metric_key }} then cast({{ metric.measures[0] }}{{ ' > 0' if metric.type == 'conversion' }} as double)
+            when {{ metric.metric_key }}
+                then cast({{ metric.measures[0] }}{{ ' > 0' if metric.type == 'conversion' }} as double)
             {%- endfor %}
         end as y
     from experiments
@@ -142,5 +148,8 @@ select
     sum(greatest(least(coalesce(outcomes.y, 0), caps.cap_high), caps.cap_low)) as total
 from outcomes
 left join caps
-    on outcomes.experiment_key = caps.experiment_key and outcomes.metric_key = caps.metric_key and outcomes.cap is not null
+    on
+        outcomes.experiment_key = caps.experiment_key
+        and outcomes.metric_key = caps.metric_key
+        and outcomes.cap is not null
 group by all

@@ -12,7 +12,9 @@ checksums as (
 
     select {{ liftwell.checksum(['anonymous_id', 'user_id']) }} as checksum
     from links
-    where anonymous_id in (select unnest([edges.visitor_id, edges.friend_id]) from {{ ref('liftwell', 'edges') }} as edges)
+    where anonymous_id in (
+        select unnest([edges.visitor_id, edges.friend_id]) from {{ ref('liftwell', 'edges') }} as edges
+    )
 )
 
 select 'graph ' || coalesce(sum(checksum), 0) as graph_version

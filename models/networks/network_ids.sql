@@ -12,7 +12,8 @@ people as (
         ids.edge_id,
         coalesce(links.user_id, ids.edge_id) as visitor_id
     from ids
-    left join {{ ref('liftwell', 'person_links') }} as links on ids.edge_id = links.anonymous_id and links.reason is null
+    left join {{ ref('liftwell', 'person_links') }} as links
+        on ids.edge_id = links.anonymous_id and links.reason is null
 )
 
 select

@@ -43,7 +43,10 @@ labels as (
                 count(*) as votes
             from friends
             inner join labels as theirs on friends.friend = theirs.node
-            where friends.node in (select labels.node from labels where (labels.draw >> labels.round) & 1 = 1)
+            where friends.node in (
+                select labels.node from labels
+                where (labels.draw >> labels.round) & 1 = 1
+            )
             group by friends.node, theirs.label
         ),
 

@@ -36,7 +36,7 @@ spans as (
     select
         rehearsals.*,
         history.first_day,
-        history.end_day - 1 as data_through,
+        case when history.first_day is not null then history.end_day - 1 end as data_through,
         history.end_day - rehearsals.days_after_end - 7 * rehearsals.weeks as start_date,
         history.end_day - rehearsals.days_after_end as end_date
     from {{ liftwell.plan_rows('rehearsals', 'experiment string, weeks int, days_after_end int') if execute }}

@@ -17,6 +17,7 @@ from tests.workspaces import Workspace
 
 FIRST_DAY, DAYS, VISITORS = np.datetime64("2025-03-01", "s"), 35, 12_000
 DAY = 86_400
+ONE_SCHEMA = "{% macro generate_schema_name(custom, node) %}{{ target.schema }}{% endmacro %}"
 
 
 def run(*arguments):
@@ -38,7 +39,7 @@ def events():
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory, events):
-    """Planned with no experiment, and then validated two days later, which publishes once more."""
+    """Planned with no experiment, and then validated on older data in a project that has one schema."""
     root = tmp_path_factory.mktemp("plan [1]")
     workspace = Workspace(root, feeds=[{"type": "events", "path": "events.parquet"}], as_of="2025-04-05")
     pq.write_table(pa.table(events), root / "events.parquet")
@@ -49,7 +50,11 @@ def workspace(tmp_path_factory, events):
     workspace.plan = run("plan", root, "--lift", "10%", "--weeks", 6)
     assert workspace.plan.exit_code == 0, workspace.plan.output
     workspace.configure(as_of="2025-04-03")
-    workspace.validation = run("validate", root)
+    workspace.write("macros/one_schema.sql", ONE_SCHEMA)
+    workspace.write("models/audiences/most.sql", "select range as visitor_id from range(10000)")
+    with duckdb.connect(root / "warehouse.duckdb") as warehouse:
+        warehouse.execute("create table main.own_table as select 1 as one")
+    workspace.validation = run("validate", root, "--audience", "most", "--event", "view")
     assert workspace.validation.exit_code == 0, workspace.validation.output
     return workspace
 
@@ -129,6 +134,18 @@ def test_a_rehearsal_leaves_nothing_behind(workspace):
     with duckdb.connect(workspace.root / "warehouse.duckdb", read_only=True) as warehouse:
         tables = warehouse.sql("select name from (show all tables) where schema like '%rehearsal'").fetchall()
     assert tables == [("rehearsal_answer",)]
+
+
+def test_a_rehearsal_spares_the_users_tables_in_its_schema(workspace):
+    assert workspace.warehouse("from warehouse.main.own_table") == [{"one": 1}]
+
+
+def test_an_audience_and_an_entry_event_choose_the_visitors(workspace, events):
+    day = (events["event_at"] - FIRST_DAY).astype(int) // DAY
+    enters = (day >= 19) & (day < 33) & (events["event_name"] == "view") & (events["visitor_id"] < 10_000)
+    assert workspace.row("metric_validation", metric="bought")["visitors"] == len(
+        set(events["visitor_id"][enters])
+    )
 
 
 @pytest.mark.parametrize(
