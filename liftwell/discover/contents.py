@@ -14,6 +14,7 @@ from liftwell.workspace import Workspace
 
 _SAMPLED_HITS = 100_000
 _MOST_VALUES = 100
+_TELLING_WORDS = "control|varia|experi|treatment|test|tnt"
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def read_contents(workspace: Workspace, progress: Callable[[str], None]) -> Cont
 
 
 def variant_columns(workspace: Workspace, feed: VendorFeed) -> list[tuple[str, list[str]]]:
-    """Return columns of the latest delivery that have few values, first those that a visitor keeps."""
+    """Return the latest delivery's columns with few values: first those that sound like a test, or seldom change."""
     adapter = adapter_of(feed)
     sources = [source for source in adapter.find_sources(feed, workspace.root) if not source.replaced]
     if not sources or not hasattr(adapter, "sample_variables"):
@@ -78,11 +79,15 @@ def variant_columns(workspace: Workspace, feed: VendorFeed) -> list[tuple[str, l
             return []
         return scratch.run(f"""
             with seen as (select distinct visitor, name, value from ({sample}) where value <> '')
-            select name, approx_top_k(value, 4)
+            select name, list(distinct value order by value)[:4]
             from seen
             group by name
             having count(distinct value) between 2 and {_MOST_VALUES}
-            order by round(count(*) / count(distinct visitor), 1), count(distinct visitor) desc, name
+            order by
+                bool_or(regexp_matches(lower(name || ' ' || value), '{_TELLING_WORDS}')) desc,
+                round(count(*) / count(distinct visitor), 1),
+                count(distinct visitor) desc,
+                name
         """)
 
 

@@ -8,7 +8,7 @@ from datetime import timedelta
 from liftwell.discover.contents import FoundExperiment
 from liftwell.feeds.names import fold
 
-_CONTROL_WORDS = ("control", "original", "baseline", "current", "default", "off", "a", "0")
+_CONTROL_WORDS = ("control", "original", "baseline", "current", "default", "normal", "old", "off", "a", "0")
 
 
 def can_be_file_name(name: str) -> bool:

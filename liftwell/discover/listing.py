@@ -12,7 +12,7 @@ from liftwell.workspace import SETTINGS_FILE, Workspace
 _SHOWN_EXPERIMENTS = 20
 _SHOWN_VARIANTS = 20
 _SHOWN_EVENTS = 50
-_SHOWN_COLUMNS = 10
+_SHOWN_COLUMNS = 25
 
 
 def describe_feeds(

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -29,7 +28,7 @@ _AT_ONCE = 2  # one file unpacks on a single core, while another is parsed on th
 class StagedFile:
     feed: int  # position in the list of feeds
     kind: str
-    source: str  # the user's file or delivery, relative to the workspace
+    source: str  # the user's file or delivery, relative to the workspace when it is inside it
     parquet: str  # what SQL reads: the user's own file when its types fit, else a conversion
     columns: dict[str, str]  # our name -> its name in `parquet`
     fingerprint: str
@@ -88,9 +87,8 @@ def _plan(feeds: Sequence[Feed], root: Path, cache: Path, timezone: str) -> list
                 raise InputError(
                     f"{source.path}: two {feed.type} feeds name this file, so it would count twice"
                 )
-            jobs[fingerprint] = _Job(
-                position, feed, source, os.path.relpath(source.path, root), cache / fingerprint
-            )
+            name = str(source.path.relative_to(root) if source.path.is_relative_to(root) else source.path)
+            jobs[fingerprint] = _Job(position, feed, source, name, cache / fingerprint)
     return list(jobs.values())
 
 
