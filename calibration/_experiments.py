@@ -28,7 +28,7 @@ def design_of(runs: int, arms: int, **settings: Any) -> Design:
 
 def moments_table(cells: Columns, **keys: Any) -> tuple[pa.Table, int, int]:
     """Return the table of cells whose first axis is the run and last the variant, and those two sizes."""
-    runs, *middle, arms = np.shape(cells["mean_y"])
+    runs, *middle, arms = np.broadcast_shapes(*map(np.shape, cells.values()))
     experiment = np.arange(runs).reshape(runs, *[1] * len(middle), 1)
     keys = {"experiment": experiment, "metric": 0, "variant": np.arange(arms), "period": 0, **keys}
     return broadcast_table(keys | cells), runs, arms

@@ -8,31 +8,12 @@ from numpy.random import Generator
 from calibration import Measurement, check, false_positives, rate
 from calibration._experiments import Results, design_of, in_batches, moments_table
 from stats_py.arrays import Floats
-from stats_py.robust import RANK_CRITICAL
 from stats_py.tables.categories import category_results
-from stats_py.tables.columns import Columns, equals, with_values
+from stats_py.tables.columns import Columns, equals
 from stats_py.tables.robust import robust_results
-from stats_py.tables.samples import moments_of
+from stats_py.tables.samples import moments_of, robust_statistics_of
 
 UNITS = 1000
-QUANTILES = {"lower_hinge": 0.25, "median": 0.5, "upper_hinge": 0.75, "p90": 0.9}
-
-
-def order_statistics(values: Floats) -> Columns:
-    """Return what `robust_statistics` would, by run, estimator and variant."""
-    ordered, trimmed, nothing = np.sort(values), UNITS // 10, np.full(values.shape[:2], np.nan)
-    capped = np.minimum(values, np.quantile(values, 0.99, axis=(1, 2), keepdims=True))
-    kept = ordered[..., trimmed:-trimmed]
-    clamped = np.clip(values, kept[..., :1], kept[..., -1:])
-    rows = [
-        (capped.mean(axis=-1), capped.var(axis=-1, ddof=1), nothing, nothing),
-        (kept.mean(axis=-1), clamped.var(axis=-1, ddof=1), nothing, nothing),
-    ]
-    for share in QUANTILES.values():
-        rank, margin = round(UNITS * share), RANK_CRITICAL * (UNITS * share * (1 - share)) ** 0.5
-        low, high = ordered[..., int(rank - margin) - 1], ordered[..., int(np.ceil(rank + margin))]
-        rows.append((ordered[..., rank - 1 : rank + 1].mean(axis=-1), nothing, low, high))
-    return dict(zip(("estimate", "variance", "low", "high"), np.stack(rows, axis=2), strict=True))
 
 
 @check()
@@ -40,16 +21,15 @@ def estimators(rng: Generator, runs: int) -> Iterator[Measurement]:
     def simulate(runs: int, lift: float) -> dict[str, Results]:
         def draw(size: int) -> Columns:
             values = rng.lognormal(size=(size, 2, UNITS)) * [[1], [1 + lift]]
-            return moments_of(values) | order_statistics(values)
+            cap = np.quantile(values, 0.99, axis=(1, 2), keepdims=True)
+            ranks = robust_statistics_of(values, 0, cap)
+            return moments_of(values) | {name: column.swapaxes(1, 2) for name, column in ranks.items()}
 
         drawn = in_batches(draw, runs)
-        ranks = {name: drawn.pop(name) for name in ("estimate", "variance", "low", "high")}
-        names = np.array(["winsorized", "trimmed", *QUANTILES])[:, None]
-        kept = np.where(names == "trimmed", 0.8 * UNITS, UNITS)
-        statistics = moments_table(ranks | {"mean_y": ranks["estimate"]}, estimator=names, kept_units=kept)[0]
-        moments = moments_table(drawn)[0]
-        caps = with_values(moments[:0], cap_low=0.0, cap_high=0.0, capped_units=0)
-        table = robust_results(statistics, moments, design_of(runs, 2, robust=True), caps)
+        statistics = {name: column for name, column in drawn.items() if column.ndim == 3}
+        moments = {name: column for name, column in drawn.items() if column.ndim == 2}
+        design = design_of(runs, 2, robust=True)
+        table = robust_results(moments_table(statistics)[0], moments_table(moments)[0], design)
         shown = ("winsorized", "trimmed", "median", "p90", "trimean")
         return {name: Results(table.filter(equals(table, "estimator", name)), runs) for name in shown}
 
@@ -74,8 +54,7 @@ def category_mix(rng: Generator, runs: int) -> Iterator[Measurement]:
         counts = rng.multinomial(100, [mix, treatment_mix], (runs, 14, 2)).cumsum(axis=1).swapaxes(2, 3)
         looks = []
         for day in range(14):
-            cells = {"units": counts[:, day], "mean_y": counts[:, day]}
-            table = moments_table(cells, category=np.arange(6)[:, None])[0]
+            table = moments_table({"units": counts[:, day]}, category=np.arange(6)[:, None])[0]
             design = design_of(runs, 2, sequential=True, is_final=day == 13, planned_visitors=2800)
             looks.append(Results(category_results(table, design), runs).says("different"))
         return np.sum(looks, axis=0) > 0

@@ -43,7 +43,7 @@ WARNINGS = (
 PILOTS = "select * from pilot_results where verdict is not null order by pilot"
 
 
-def print_verdicts(root: Path, console: Console | None = None) -> None:
+def print_verdicts(root: Path, console: Console | None = None, closing: str | None = None) -> None:
     console = console or Console()
     for part in _experiments(root):
         console.print(part)
@@ -51,7 +51,8 @@ def print_verdicts(root: Path, console: Console | None = None) -> None:
         console.print(part)
     console.print()
     console.print(
-        _text(f"All tables are in {root / 'results'}. `liftwell report` draws them."), soft_wrap=True
+        _text(closing or f"All tables are in {root / 'results'}. `liftwell report` draws them."),
+        soft_wrap=True,
     )
 
 

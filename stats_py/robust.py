@@ -8,6 +8,8 @@ from stats_py.arrays import Floats
 from stats_py.comparison import Interval
 from stats_py.missing import divide, only, quietly
 
+PERCENTILES = {"p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9, "p95": 0.95, "p99": 0.99}
+
 RANK_CRITICAL = 1.959963984540054
 """The order statistics around a quantile are this many standard errors of its rank away."""
 

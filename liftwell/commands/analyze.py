@@ -71,6 +71,4 @@ def analyze(
         for note in write_workspace(request, root, Path(temporary)):
             typer.echo(note)
         run_dbt(root)
-        print_verdicts(root)
-    if out is None:
-        typer.echo("The tables were not kept. Add --out DIR to keep them.")
+        print_verdicts(root, closing=None if out else "The tables were not kept. Add --out DIR to keep them.")

@@ -13,13 +13,18 @@ from stats_py.comparison import Comparison, MixedComparison, relative_lift
 from stats_py.groups import expand, group_total
 from stats_py.means import MeanComparison, guard_variances, welch
 from stats_py.missing import only, quietly, take
-from stats_py.robust import QuantileComparison, quantile_error, trimean_variance, trimmed_variance
+from stats_py.robust import (
+    PERCENTILES,
+    QuantileComparison,
+    quantile_error,
+    trimean_variance,
+    trimmed_variance,
+)
 from stats_py.tables.arms import ARM_KEYS, ArmRows
 from stats_py.tables.columns import columns_of, equals, find_rows, flags, floats, look_up, take_rows, to_table
 from stats_py.tables.comparisons import Design
 from stats_py.tables.verdicts import Evidence, judge, read_rules, withholding_reasons
 
-PERCENTILES = ["p10", "p25", "median", "p75", "p90", "p95", "p99"]
 ESTIMATORS = ["winsorized", "trimmed", "trimean", *PERCENTILES]
 
 
@@ -31,7 +36,9 @@ class Estimator(NamedTuple):
     is_tied: Flags
 
 
-def robust_results(statistics: pa.Table, moments: pa.Table, design: Design, caps: pa.Table) -> pa.Table:
+def robust_results(
+    statistics: pa.Table, moments: pa.Table, design: Design, caps: pa.Table | None = None
+) -> pa.Table:
     """Return one row per experiment, robust metric, variant and estimator.
 
     The tables are `robust_statistics`, `variant_moments` and `metric_caps`.
@@ -40,6 +47,8 @@ def robust_results(statistics: pa.Table, moments: pa.Table, design: Design, caps
     tables = [_one_estimator(name, rows, statistics, design) for name in ESTIMATORS]
     arm, estimator = expand(np.full(rows.keys.num_rows, len(ESTIMATORS)))
     table = pa.concat_tables(tables).take(estimator * rows.keys.num_rows + arm)
+    if caps is None:
+        return table
     used_caps = take_rows(caps, np.where(estimator == 0, find_rows(table, caps, ARM_KEYS), -1))
     return to_table(columns_of(table) | columns_of(used_caps, ["cap_low", "cap_high", "capped_units"]))
 

@@ -1,5 +1,6 @@
 """The input tables, made from arrays of units: for notebooks, simulations and tests."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,8 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
+from stats_py.arrays import Floats
 from stats_py.missing import divide
 from stats_py.moments import VARIABLES
+from stats_py.robust import PERCENTILES, RANK_CRITICAL
 from stats_py.tables.columns import Columns, to_table
 
 METRIC_DEFAULTS: dict[str, Any] = {
@@ -73,6 +76,41 @@ def moments_of_summary(
         "max_y": np.nan,
         "mean_y": mean,
         "cov_yy": variance,
+    }
+
+
+def robust_statistics_of(values: Floats, cap_low: ArrayLike, cap_high: ArrayLike) -> Columns:
+    """Return the columns of `robust_statistics`, with the last axis turned from units to estimators."""
+    units, ordered = values.shape[-1], np.sort(values)
+    trimmed, nothing = units // 10, np.full(values.shape[:-1], np.nan)
+    kept, capped = ordered[..., trimmed : units - trimmed], np.clip(values, cap_low, cap_high)
+
+    def of_mean(averaged: Floats, clamped: Floats) -> tuple[Floats, ...]:
+        variance = divide((clamped - clamped[..., :1]).var(axis=-1) * units, units - 1)
+        return averaged.mean(axis=-1), variance, np.full_like(nothing, averaged.shape[-1]), nothing, nothing
+
+    def at(rank: float) -> Floats:
+        return ordered[..., int(rank) - 1] if 1 <= rank <= units else nothing
+
+    def of_ranks(share: float, position: float) -> tuple[Floats, ...]:
+        below, above = at(math.floor(position)), at(math.ceil(position))
+        margin = RANK_CRITICAL * math.sqrt(units * share * (1 - share))
+        low, high = at(math.floor(units * share - margin)), at(math.ceil(units * share + margin) + 1)
+        return below + position % 1 * (above - below), nothing, nothing, low, high
+
+    depth = ((units + 1) // 2 + 1) / 2
+    rows = {
+        "winsorized": of_mean(capped, capped),
+        "trimmed": of_mean(kept, np.clip(values, kept[..., :1], kept[..., -1:])),
+        "lower_hinge": of_ranks(0.25, depth),
+        "upper_hinge": of_ranks(0.75, units + 1 - depth),
+        **{name: of_ranks(share, 1 + (units - 1) * share) for name, share in PERCENTILES.items()},
+    }
+    columns = np.stack(list(rows.values()), axis=-1)
+    names = "estimate", "variance", "kept_units", "low", "high"
+    return {
+        "estimator": np.broadcast_to(list(rows), columns.shape[1:]),
+        **dict(zip(names, columns, strict=True)),
     }
 
 

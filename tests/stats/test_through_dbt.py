@@ -10,6 +10,7 @@ from rich.console import Console
 from scipy import stats
 
 from liftwell.verdicts import print_verdicts
+from stats_py import compare_robustly
 from stats_py.tables.samples import broadcast_table
 from tests.workspaces import Workspace
 
@@ -136,6 +137,17 @@ def test_the_estimators_agree_with_scipy(built):
     assert rows["median"]["difference_low"] == pytest.approx(expected)
     for row in rows.values():
         assert (row["p_value"] < 0.05) == (row["lift_low"] > 0) == (row["verdict"] == "better")
+
+
+@pytest.mark.parametrize(
+    ("experiment", "variant", "samples"), [("series", "B", SERIES), ("skewed", LOUD, SPEND)]
+)
+def test_the_notebook_gives_what_the_sql_gives(built, experiment, variant, samples):
+    rows = robust(built, experiment, variant)
+    results = compare_robustly(*samples.values())
+    assert results.keys() == rows.keys()
+    for name, result in results.items():
+        assert list(result[2:]) == pytest.approx([rows[name][field] for field in result._fields[2:]])
 
 
 def test_what_ranks_cannot_test_has_a_reason(built):

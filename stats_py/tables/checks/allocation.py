@@ -129,9 +129,10 @@ def _sample_ratio(allocation: Allocation) -> Finding:
     if p_values.min() >= ALARM:
         return Finding(True, "The split shows no clear departure from the plan.", p_value=p_values.min())
     alarm = int(np.argmax(p_values < ALARM))
-    detail = f"{allocation.furthest_off(allocation.units)}. The alarm first rang on {allocation.days[alarm]}"
+    detail = allocation.furthest_off(allocation.units)
     daily = sample_ratio.chi_squared(allocation.by_day, allocation.shares)[0].sum(axis=1)
     if len(daily) > 1:
+        detail += f". The alarm first rang on {allocation.days[alarm]}"
         detail += f"; the worst day is {allocation.days[np.argmax(daily)]}"
     if (segment := _worst_segment(allocation)) and segment[1] < ALARM:
         detail += f"; the worst segment is {allocation.segments[segment[0]]}"
