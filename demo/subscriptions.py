@@ -16,7 +16,7 @@ DAY = 86_400
 DATA_END = np.datetime64("2025-07-01", "s")
 ENROLMENT_DAYS = 21
 # first day, days, trials started outside any experiment
-ORDINARY_TRIALS = (("2022-01-03", 271, 7000), ("2022-10-01", 1004, 5000))
+ORDINARY_TRIALS = (("2022-01-03", 271, 7000), ("2022-10-01", 1004, 2500))
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,11 @@ class Variant:
 # experiment -> start, visitors, control, treatment
 EXPERIMENTS = {
     "no_card_trial": ("2022-11-07", 9000, Variant(0.45, card_share=1), Variant(0.56, -0.1, card_share=0)),
-    "starter_templates": ("2022-12-05", 6000, Variant(), Variant(engagement=0.2)),
-    "signup_button": ("2023-01-09", 6000, Variant(), Variant()),
-    "single_sign_on": ("2023-02-06", 6000, Variant(), Variant(trial_rate=0.6)),
-    "renewal_reminder": ("2023-03-06", 6000, Variant(), Variant(loyalty=-0.3)),
-    "signup_survey": ("2023-04-03", 6000, Variant(), Variant(trial_rate=0.4, engagement=0.05)),
+    "starter_templates": ("2022-12-05", 4500, Variant(), Variant(engagement=0.2)),
+    "signup_button": ("2023-01-09", 4500, Variant(), Variant()),
+    "single_sign_on": ("2023-02-06", 4500, Variant(), Variant(trial_rate=0.6)),
+    "renewal_reminder": ("2023-03-06", 4500, Variant(), Variant(loyalty=-0.3)),
+    "signup_survey": ("2023-04-03", 4500, Variant(), Variant(trial_rate=0.4, engagement=0.05)),
     "guided_setup": ("2025-06-02", 9000, Variant(), Variant(trial_rate=0.6, engagement=0.4)),
 }
 

@@ -4,5 +4,5 @@ end: 2023-03-27
 control: current
 variants: {current: 1, new: 1}
 metrics: {primary: [expected_revenue], secondary: [trial_started], other: []}
-planned_visitors: 6000
+planned_visitors: 4500
 window_days: 1

@@ -52,22 +52,23 @@ def train(
 ) -> Training:
     """Train on 60% of matured trials, which come oldest first, calibrate on 20% and evaluate on the rest.
 
-    With `usable_trials`, training and calibration share no more than that many of the oldest.
+    With `usable_trials`, training and calibration share no more than that many of the oldest, and
+    evaluation takes no more than as many again.
     """
     seen = min(len(trials) * 4 // 5, len(trials) if usable_trials is None else usable_trials)
     fitted = seen * 3 // 4
     _require_history(revenue, fitted, seen)
     model = RevenueModel.fit(trials.between(0, fitted), revenue[:fitted], last_day)
     model = model.calibrated(trials.between(fitted, seen), revenue[fitted:seen])
-    unseen = trials.between(seen, len(trials))
+    unseen, actual = trials.between(seen, 2 * seen), revenue[seen : 2 * seen]
     scores = model.score(unseen)
     return Training(
         model,
         training_trials=fitted,
         calibration_trials=seen - fitted,
         evaluation_trials=len(unseen),
-        accuracy=accuracy_by_day(scores, revenue[seen:]),
-        drivers=rank_drivers(model, unseen, scores, revenue[seen:], segment_names, scoring_day),
+        accuracy=accuracy_by_day(scores, actual),
+        drivers=rank_drivers(model, unseen, scores, actual, segment_names, scoring_day),
         score_bins=tuple(score_bins(day) for day in scores[:MAX_REFERENCE_TRIALS].T),
     )
 
