@@ -2,7 +2,11 @@
 {% set block = liftwell.plan('expected_revenue') %}
 
 with version as (
-    select * from {{ ref('liftwell', 'revenue_versions') }}
+    select
+        *,
+        struct_extract(score_bins, 'edges') as bin_edges,
+        struct_extract(score_bins, 'trials') as reference_by_bin
+    from {{ ref('liftwell', 'revenue_versions') }}
     where is_current and reason is null
 ),
 
@@ -12,7 +16,7 @@ scored as (
         cast(date_trunc('week', {{ liftwell.local_date('trials.started_at') }}) as date) as week,
         cast(scores.scores[{{ block.scoring_day }}] as double) as score,
         trials.started_at <= version.calibrated_through as used_in_training,
-        len(list_filter(version.score_bins.edges, lambda edge: edge < score)) as bin,
+        len(list_filter(version.bin_edges, lambda edge: edge < score)) as bin,
         false
         {%- for _ in block.segments %}
         or not list_contains(version.known_levels[{{ loop.index }}], trials.segments[{{ loop.index }}])
@@ -26,7 +30,7 @@ scored as (
 sliced as (
     select
         *,
-        unnest(['all'{% for segment in block.segments %}, {{ liftwell.text(segment) }}{% endfor %}]) as dimension,
+        unnest({{ ['all'] + block.segments }}) as dimension,
         unnest(['all'] || segments) as segment,
         case when is_mature then revenue end as actual_revenue,
         case when is_mature then score end as matured_score
@@ -61,11 +65,11 @@ cohorts as (
 select
     version.model_version,
     cohorts.* exclude (bins),
-    version.score_bins.trials as reference_by_bin,
+    version.reference_by_bin,
     -- The reference is of all trials, which one segment has no reason to resemble.
     case
         when cohorts.dimension = 'all'
-            then list_transform(range(len(version.score_bins.trials)), lambda bin: coalesce(cohorts.bins[bin], 0))
+            then list_transform(range(len(version.reference_by_bin)), lambda bin: coalesce(cohorts.bins[bin], 0))
     end as trials_by_bin
 from cohorts
 cross join version

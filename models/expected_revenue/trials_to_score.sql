@@ -22,10 +22,11 @@ pairs as (
     union all
 
     select distinct
-        model_version,
-        visitor_id
-    from {{ ref('liftwell', 'experiment_trials') }}
-    where model_version not in (select versions.model_version from versions where versions.is_current)
+        versions.model_version,
+        kept.visitor_id
+    from versions
+    inner join {{ ref('liftwell', 'experiment_trials') }} as kept on versions.model_version = kept.model_version
+    where not versions.is_current
 )
 
 select

@@ -110,7 +110,7 @@ def life(tmp_path_factory):
     (workspace.root / "warehouse.duckdb").unlink()
     from_scratch = snapshot(workspace.build("--full-refresh"))
     retraining = CliRunner().invoke(app, ["retrain", str(workspace.root)])
-    retrained = build("2025-03-25")
+    retrained = snapshot(workspace)
     workspace.configure(expected_revenue=BLOCK | {"horizon_days": 120})
     outdated = snapshot(workspace.build())
     return SimpleNamespace(

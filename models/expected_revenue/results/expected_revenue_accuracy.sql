@@ -1,7 +1,7 @@
 with measured as (
     select
         model_version,
-        unnest(accuracy, recursive := true)
+        unnest(accuracy, recursive := true)  -- noqa: AL03
     from {{ ref('liftwell', 'revenue_versions') }}
 )
 

@@ -1,7 +1,7 @@
 with measured as (
     select
         model_version,
-        unnest(drivers, recursive := true)
+        unnest(drivers, recursive := true)  -- noqa: AL03
     from {{ ref('liftwell', 'revenue_versions') }}
 )
 
