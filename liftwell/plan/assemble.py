@@ -44,4 +44,6 @@ def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, An
 
 
 def plan_variables(plan: dict[str, Any]) -> dict[str, str]:
-    return {f"LIFTWELL_PLAN_{part.upper()}": json.dumps(content, default=str) for part, content in plan.items()}
+    return {
+        f"LIFTWELL_PLAN_{part.upper()}": json.dumps(content, default=str) for part, content in plan.items()
+    }

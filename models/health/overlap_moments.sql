@@ -1,10 +1,8 @@
 -- One row per experiment, primary metric, variant and period, and variant of another experiment that ran at the
 -- same time: the moments of the visitors who were in both.
--- A pair is stored under the newer of its two keys, so it is redone when either experiment changes.
-{{ config(
-    materialized='by_experiment',
-    post_hook="delete from {{ this }} where older_key not in (select experiment_key from {{ ref('liftwell', 'experiment_status') }})",
-) }}
+-- A pair keeps its rows from this table's last version while neither experiment changes.
+{% set status = ref('liftwell', 'experiment_status') %}
+{% set reuses = liftwell.is_built(this) and run_query('select count(*) from ' ~ status ~ ' where not is_stale')[0][0] %}
 {# Each experiment meets this many that began before it and after it, so the work grows only with their number. #}
 {% set neighbours = 12 %}
 
@@ -21,15 +19,32 @@ with experiments as (
     where is_declared and not is_clustered
 ),
 
-pairs as (
+neighbours as (
     select
+        own.is_stale or other.is_stale as is_stale,
         own.experiment_key as own_key,
         own.block,
         other.experiment_key as other_key,
         other.experiment as other_experiment
     from experiments as own
     inner join experiments as other on own.starts_at < other.ends_at and own.ends_at > other.starts_at
-    where abs(own.position - other.position) between 1 and {{ neighbours }} and (own.is_stale or other.is_stale)
+    where abs(own.position - other.position) between 1 and {{ neighbours }}
+),
+
+{% if reuses %}
+kept as (
+    select last_version.*
+    from {{ this }} as last_version
+    inner join neighbours using (own_key, other_key)
+    where not neighbours.is_stale
+),
+{% endif %}
+
+pairs as (
+    select * from neighbours
+    {% if reuses %}
+    anti join kept using (own_key, other_key)
+    {% endif %}
 ),
 
 arms as (
@@ -57,7 +72,7 @@ other_kinds as (
         kinds.kind_key,
         kinds.variant as other_variant,
         cast(dense_rank() over (order by pairs.other_key, kinds.variant) as int) as other_arm
-    from {{ ref('liftwell', 'exposure_kinds') }} as kinds
+    from {{ ref('liftwell', 'kind_periods') }} as kinds
     inner join pairs on kinds.experiment_key = pairs.other_key
 ),
 
@@ -109,8 +124,8 @@ other_arms as (
 )
 
 select
-    greatest(own_key, other_key) as experiment_key,
-    least(own_key, other_key) as older_key,
+    own_key,
+    other_key,
     arms.experiment,
     arms.metric,
     arms.variant,
@@ -125,3 +140,7 @@ from moments
 inner join arms using (arm)
 inner join other_arms using (other_arm)
 inner join pairs using (own_key, other_key)
+{% if reuses %}
+union all
+select * from kept
+{% endif %}

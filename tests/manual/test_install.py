@@ -24,13 +24,19 @@ def run(tmp_path_factory):
     subprocess.run([uv, "build", "--quiet", "--wheel", "--out-dir", home, CHECKOUT], check=True)
     subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, home / "venv"], check=True)
     [wheel] = home.glob("*.whl")
-    subprocess.run([uv, "pip", "install", "--quiet", "--python", home / "venv", *constraints, wheel], check=True)
+    subprocess.run(
+        [uv, "pip", "install", "--quiet", "--python", home / "venv", *constraints, wheel], check=True
+    )
 
     def run(command, cwd):
         program, *arguments = shlex.split(command, comments=True)
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         finished = subprocess.run(
-            [home / "venv" / "bin" / program, *arguments], cwd=cwd, env=environment, capture_output=True, text=True
+            [home / "venv" / "bin" / program, *arguments],
+            cwd=cwd,
+            env=environment,
+            capture_output=True,
+            text=True,
         )
         assert finished.returncode == 0, finished.stdout + finished.stderr
         return finished.stdout
@@ -68,7 +74,11 @@ def test_the_readme_from_top_to_bottom(run, tmp_path):
     assert "+150.0%" in analyzed
     assert Path(tmp_path, reported.split()[-1]).is_file()
     rows = Results(tmp_path / "shop").query("select metric, mean from experiment_results where variant = 'B'")
-    assert {row["metric"]: row["mean"] for row in rows} == {"conversion": 0.5, "revenue": 60, "large_orders": 0.5}
+    assert {row["metric"]: row["mean"] for row in rows} == {
+        "conversion": 0.5,
+        "revenue": 60,
+        "large_orders": 0.5,
+    }
 
 
 def test_a_new_workspace_builds_at_once(run, tmp_path):

@@ -22,7 +22,12 @@ SNIPPETS = [
     for number, (language, text) in enumerate(BLOCK.findall(page.read_text()))
     if (language == "yaml" and "outputs:" not in text) or (language == "sql" and "models/metrics/" in text)
 ]
-REQUIRED = {"start": "2025-01-01", "control": "A", "variants": {"A": 1, "B": 1}, "metrics": {"primary": "conversion"}}
+REQUIRED = {
+    "start": "2025-01-01",
+    "control": "A",
+    "variants": {"A": 1, "B": 1},
+    "metrics": {"primary": "conversion"},
+}
 
 
 @pytest.mark.parametrize(("language", "text"), SNIPPETS)
@@ -35,7 +40,9 @@ def test_a_definition_in_the_manual_is_valid(tmp_path, language, text):
     given = yaml.safe_load(text)
     if isinstance(given, list):
         given = {"feeds": given}
-    model = next(model for model in (Settings, Experiment, Pilot) if given.keys() <= model.model_fields.keys())
+    model = next(
+        model for model in (Settings, Experiment, Pilot) if given.keys() <= model.model_fields.keys()
+    )
     path.write_text(yaml.safe_dump(REQUIRED | given if model is Experiment else given, sort_keys=False))
     assert read_definition(path, model).model_fields_set
 

@@ -114,6 +114,8 @@ def test_random_changes_and_interruptions(tmp_path):
     scratch = Workspace(tmp_path / "scratch")
     world.write(scratch)
     assert_same_results(workspace, scratch.build())
+    overlaps = "select * exclude (own_key, other_key, mean_y, cov_yy) from overlap_moments order by all"
+    assert workspace.warehouse(overlaps) == scratch.warehouse(overlaps) != []
 
 
 def test_late_rows_reach_the_results_and_spare_finished_experiments(tmp_path):
