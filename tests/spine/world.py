@@ -81,7 +81,7 @@ class World:
             "cluster": "account",
             "ramp": [{"start": start + timedelta(days=2), "variants": {"A": 1, "B": 2, "C": 1}}],
         }
-        chances = {"end": 0.8, "window_days": 0.7}
+        chances = {"end": 0.8, "window_days": 0.7, "cluster": 0}
         chosen = [key for key in optional if self.random.random() < chances.get(key, 0.15)]
         always = list(optional)[number]  # every option is met in every world
         return {
