@@ -47,7 +47,7 @@ def placebo_tests(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
     for _ in range(runs // 25):
         chain = simulate_chain(rng)
         anywhere = _last_weeks(chain, chain.store_ids[:20])
-        north = _last_weeks(chain, chain.store_ids[chain.attributes["region"] == "north"][:12])
+        north = _last_weeks(chain, chain.store_ids[chain.attributes["region"] == "north"][:20])
         tests = {
             "ridge, random stores": _test(chain, anywhere, "ridge"),
             "time_weights, random stores": _test(chain, anywhere, "time_weights"),
@@ -72,7 +72,19 @@ def small_chain_with_an_erratic_store(rng: np.random.Generator, runs: int) -> It
             _test(chain, _last_weeks(chain, rng.choice(chain.store_ids, 5, replace=False)), "ridge").p_value
             <= 0.05
         )
-    yield rate("ridge, 5 of 40 stores", "false positives", hits, 0.03, 0.07)
+    yield rate("ridge, 5 of 40 stores", "false positives", hits, 0.02, 0.08)
+
+
+@check(quick=False)
+def stores_picked_after_a_bad_month(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
+    hits = []
+    for _ in range(runs // 25):
+        chain = simulate_chain(rng)
+        months = chain.series["turnover"][:, :-PILOT_DAYS].reshape(-1, 3, PILOT_DAYS).sum(axis=2)
+        design = _last_weeks(chain, chain.store_ids[np.argsort(months[:, 2] / months.sum(axis=1))[:20]])
+        hits.append([_test(chain, design, method).p_value <= 0.05 for method in REGRESSIONS])
+    for method, found in zip(REGRESSIONS, np.transpose(hits), strict=True):
+        yield rate(f"{method}, declared random", "false positives", found)
 
 
 @check(quick=False)

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from liftwell.definitions.base import Definition
 from liftwell.definitions.values import Day, Names, Share
+from liftwell.feeds.names import snake_case
 
 MAX_PILOT_DAYS = 731
 
@@ -38,7 +39,7 @@ class Pilot(Definition):
     @field_validator("selection")
     @classmethod
     def _random_is_no_attribute(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
-        return names and tuple(name.lower() for name in names if name.lower() != "random")
+        return names and tuple(snake_case(name) for name in names if name.lower() != "random")
 
     @field_validator("stores")
     @classmethod

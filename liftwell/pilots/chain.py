@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,14 @@ from stats_py.pilots.trial import MAX_PAST_LAUNCHES
 from stats_py.tables.columns import dates, floats, ints
 
 UNKNOWN = "unknown"
+# Anything larger is a placeholder or a fault, and is read as a gap.
+MAX_AMOUNT = 1e18
+
+
+class Oddities(NamedTuple):
+    store_days: int
+    repeated_rows: int
+    days_with_several_totals: int
 
 
 @dataclass(frozen=True)
@@ -40,8 +49,8 @@ class _Grid:
     ) -> dict[str, Floats]:
         """Spread rows over the grid. With `zero_where`, no row means 0 there, and all else is missing."""
         shape = (len(self.store_ids), -((self.first - self.stop).days // self.step))
-        absent = np.full(shape, np.nan) if zero_where is None else np.where(zero_where, 0.0, np.nan)
-        series = {column: absent.copy() for column in columns}
+        absent, is_closed = (np.nan, False) if zero_where is None else (0.0, ~zero_where)
+        series = {column: np.full(shape, absent) for column in columns}
         for batch in self.within(rows).select("store_id", "date", *columns).to_arrow_reader():
             table = pa.table(batch)
             store = pc.index_in(table["store_id"], self.store_ids).fill_null(-1).to_numpy()
@@ -49,7 +58,7 @@ class _Grid:
             for column, values in series.items():
                 values[store[store >= 0], period[store >= 0]] = floats(table, column)[store >= 0]
         for values in series.values():
-            values[np.isinf(values) if zero_where is None else np.isinf(values) | ~zero_where] = np.nan
+            values[(np.abs(values) > MAX_AMOUNT) | is_closed] = np.nan
         return series
 
 
@@ -66,12 +75,14 @@ class Chain:
     @cached_property
     def calendar(self) -> Calendar:
         counts = self.days.aggregate("date, count(*) as stores").order("date").to_arrow_table()
-        return read_calendar(dates(counts, "date"), ints(counts, "stores"), self.complete_until)
+        return read_calendar(dates(counts, "date"), ints(counts, "stores"))
 
     @cached_property
-    def repeated_rows(self) -> int:
-        [(rows,)] = self.days.aggregate("coalesce(sum(repeated_rows), 0)").fetchall()
-        return int(rows)
+    def oddities(self) -> Oddities:
+        [counts] = self.days.aggregate(
+            "count(*), sum(repeated_rows), count_if(has_several_totals)"
+        ).fetchall()
+        return Oddities(*(int(count or 0) for count in counts))
 
     def panel(self, design: Design, category: str | None = None) -> Panel:
         """Load as much history as validation can use, and the pilot's own days."""
@@ -101,6 +112,8 @@ class Chain:
 
     def _grid(self, design: Design) -> _Grid:
         first, step, stop = self.calendar.first, self.calendar.step_days, self.calendar.stop
+        if self.complete_until and design.start < stop:
+            stop = max(stop, self.complete_until)
         span = design.fitting_days(step) + MAX_PAST_LAUNCHES * ((design.end - design.start).days + 6)
         first += timedelta(days=max(0, (min(design.start, stop) - first).days - span) // step * step)
         grid = _Grid(pa.array([], pa.string()), first, max(first, min(stop, design.end)), step)

@@ -80,7 +80,7 @@ def print_pilot(root: Path, name: str) -> None:
             for row in results
         ),
     )
-    totals = rows("pilot_extrapolation", "estimator not like 'size%'", "estimator desc")
+    totals = rows("pilot_extrapolation", "estimator not like 'size%' and total is not null", "estimator desc")
     if totals := [row for row in totals if row["metric"] == primary["metric"]]:
         _table(
             ["over the chain", primary["metric"], "interval", "speaks for"],

@@ -12,6 +12,7 @@ import yaml
 from liftwell.definitions.base import validate
 from liftwell.definitions.pilots import Pilot
 from liftwell.errors import InputError
+from liftwell.feeds.names import snake_case
 from liftwell.pilots import display
 from liftwell.pilots.chain import Chain
 from liftwell.pilots.frozen import frozen_path, read_frozen
@@ -108,7 +109,7 @@ def _constraints(typed: list[str]) -> dict[str, list[str]]:
         attribute, _, values = constraint.partition("=")
         if not values:
             raise InputError(f"--where: write it like region=north,east, not '{constraint}'")
-        where.setdefault(attribute.strip().lower(), []).extend(_split([values]))
+        where.setdefault(snake_case(attribute), []).extend(_split([values]))
     return where
 
 

@@ -92,7 +92,10 @@ def _judge(workspace: Workspace, chain: Chain, name: str) -> Judged:
 def _checks(chain: Chain, was_changed: bool) -> Iterator[Check]:
     changed = "The pilot or its method was changed after it had been frozen and launched."
     yield check("changed_after_launch", changed if was_changed else None)
-    repeated, strays = chain.repeated_rows, chain.calendar.strays
+    (store_days, repeated, several), strays = chain.oddities, chain.calendar.strays
+    # Several rows a day are normal where they are the rule, as with one row per till.
+    added = f"{several:,} store-days have more than one total, and those were added up."
+    yield check("several_totals", added if 0 < several < store_days / 2 else None)
     yield check("repeated_rows", f"{repeated:,} repeated totals were left out." if repeated else None)
     yield check(
         "stray_dates", f"{strays:,} store-days off the chain's calendar were left out." if strays else None

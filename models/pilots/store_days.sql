@@ -15,7 +15,8 @@ totals as (
         sum(turnover) as turnover,
         sum(receipts) as receipts,
         case when count(margin) = count(*) then sum(margin) end as margin,
-        cast(sum(repeated_rows) as integer) as repeated_rows
+        cast(sum(repeated_rows) as integer) as repeated_rows,
+        bool_or(has_several_totals) as has_several_totals
     from store_panel
     group by store_id, date
     having count(turnover) = count(*)
@@ -37,6 +38,7 @@ select
     totals.turnover,
     totals.margin,
     totals.repeated_rows,
+    totals.has_several_totals,
     coalesce(totals.receipts, counted.receipts) as receipts
 from totals
 left join counted on totals.store_id = counted.store_id and totals.date = counted.date

@@ -15,7 +15,8 @@ summed as (
         case when is_totals and min(turnover) = max(turnover) then count(turnover) else 1 end as copies,
         case when not is_totals or count(turnover) = count(*) then sum(turnover) end as turnover_sum,
         case when count(margin) >= count(turnover) then sum(margin) end as margin_sum,
-        sum(receipts) as receipts_sum
+        sum(receipts) as receipts_sum,
+        is_totals and min(turnover) < max(turnover) as has_several_totals
     from store_sales
     group by store_id, date, category
 )
@@ -24,6 +25,7 @@ select
     store_id,
     date,
     category,
+    has_several_totals,
     turnover_sum / copies as turnover,
     margin_sum / copies as margin,
     receipts_sum / copies as receipts,

@@ -22,7 +22,7 @@ class Calendar:
     strays: int
 
 
-def read_calendar(dates: Dates, stores: Ints, complete_until: date | None = None) -> Calendar:
+def read_calendar(dates: Dates, stores: Ints) -> Calendar:
     """Read the calendar from the sorted dates with sales, and the number of stores that have each.
 
     A date that few stores have neither starts nor ends the data, so one mistyped row finishes no pilot.
@@ -43,7 +43,5 @@ def read_calendar(dates: Dates, stores: Ints, complete_until: date | None = None
     # A chain that never opens on Sundays is complete through Sunday once it has Saturday.
     while step == 1 and len(common) >= 14 and stop.astype(int) % 7 not in weekdays:
         stop += 1
-    if complete_until:
-        stop = max(stop, np.datetime64(complete_until, "D"))
     is_on = (dates >= common[0]) & (dates < stop) & ((dates - common[0]).astype(int) % step == 0)
     return Calendar(common[0].item(), stop.item(), step, int(stores[~is_on].sum()))

@@ -30,6 +30,13 @@ class Outcome:
     def of_stores(self, columns: Ints | Flags) -> Self:
         return type(self)(self.actual[..., columns], self.predicted[..., columns], self.periods[..., columns])
 
+    def without_each_store(self) -> Floats:
+        """Return the first group's ratio with each of its stores left out in turn."""
+        actual, predicted = (
+            totals[:, 0].sum(axis=1, keepdims=True) - totals[:, 0] for totals in (self.actual, self.predicted)
+        )
+        return quotient(divide(actual, predicted))
+
     def selling_only(self, stores: Flags) -> Self:
         """Return the outcome in which only the marked groups x stores have any of the first series."""
         actual = self.actual.copy()

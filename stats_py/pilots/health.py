@@ -1,8 +1,12 @@
 """What a reader of a pilot's verdict should know about it. A check that fails is a flag."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from stats_py.pilots.comparison import Outcome
 from stats_py.pilots.panel import Design
 from stats_py.pilots.results import Result
 from stats_py.pilots.roster import Gap, Store
@@ -14,6 +18,7 @@ TRADE_OFFS = {
     "category_costs_rest_of_store": ("category_turnover", "rest_of_store_turnover"),
 }
 NAMES_SHOWN = 10
+MIN_STORES_TO_SHARE = 5
 
 
 @dataclass(frozen=True)
@@ -62,12 +67,27 @@ def store_checks(stores: Sequence[Store], gaps: Sequence[Gap]) -> Iterator[Check
 
 def validation_checks(validation: Validation | None, default: str) -> Iterator[Check]:
     yield check("not_validated", None if validation else "The methods could not be tried on earlier history.")
-    for record in validation.checks if validation else ():
-        if record.method == default:
-            times = f"{record.group_rejections} of {record.group_windows} past windows"
-            yield check(
-                "unstable_group", None if record.is_stable else f"The pilot stores stood out in {times}."
-            )
+    if validation:
+        # A noisy method can pass only because it misses what the most precise one sees.
+        precise = min(validation.checks, key=lambda record: record.error_sd or math.inf)
+        faults = [
+            f"By {record.method}, the pilot stores stood out in {record.group_rejections} of "
+            f"{record.group_windows} past windows."
+            for record in validation.checks
+            if record.method in (default, precise.method) and not record.is_stable
+        ]
+        yield check("unstable_group", " ".join(faults))
+
+
+def one_store_check(
+    result: Result, outcome: Outcome, store_ids: Sequence[str], alpha: float
+) -> Iterator[Check]:
+    """Flag a finding that is mostly one store's, as a mistyped amount would make it."""
+    if result.p_value <= alpha and result.lift and (outcome.periods[0] > 0).sum() >= MIN_STORES_TO_SHARE:
+        kept = outcome.without_each_store() - 1
+        store = int(np.nanargmin(kept * np.sign(result.lift)))
+        detail = f"Without {store_ids[store]} the lift is {kept[store]:+.1%}, not {result.lift:+.1%}."
+        yield check("one_store_dominates", detail if kept[store] / result.lift < 0.5 else None)
 
 
 def _some(names: Iterable[str]) -> str:

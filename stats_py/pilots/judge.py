@@ -97,9 +97,15 @@ def _add_details(
     found: Judgement, trial: Trial, metric: Metric, comparison: Comparison, default: str
 ) -> None:
     found.daily += by_day(trial, metric, comparison, default)
+    result = next(row for row in found.results if (row.metric, row.method) == (metric.name, default))
     if metric.name == trial.design.primary:
         found.stores = list_stores(trial, comparison)
         found.matches += list_matches(trial, comparison)
-    result = next(row for row in found.results if (row.metric, row.method) == (metric.name, default))
+        if result.reason is None:
+            outcome, store_ids = (
+                comparison.outcome(default, comparison.pilot_group),
+                trial.panel.store_ids[comparison.pilot],
+            )
+            found.health += health.one_store_check(result, outcome, store_ids.tolist(), trial.design.alpha)
     if result.reason is None and len(metric.series) == 1:
         found.extrapolation += extrapolate(trial, metric, comparison, result)

@@ -11,6 +11,7 @@ from stats_py.pilots.panel import CannotJudge
 
 MIN_PLACEBOS = 19
 MAX_ENUMERATED = 5_000
+TINY = 1e-12
 
 
 class Strata(NamedTuple):
@@ -65,7 +66,7 @@ def placebo_count(alpha: float) -> int:
 
 def log_error(ratio: Floats) -> Floats:
     """Return ln(actual / predicted). A total that fell to zero or below is as extreme as can be."""
-    return np.log(np.maximum(ratio, 1e-12))
+    return np.log(np.maximum(ratio, TINY))
 
 
 def placebo_p_values(errors: Floats, placebo_errors: Floats) -> Floats:
@@ -90,7 +91,8 @@ def placebo_test(ratio: float, placebo_ratios: Floats, from_pilot: Floats, alpha
     stores of 45. To test a lift, it is first taken out of those stores.
     """
     has_data = ~np.isnan(placebo_ratios)
-    ratios, from_pilot = placebo_ratios[has_data], np.maximum(from_pilot[has_data], 0)
+    ratios = np.maximum(placebo_ratios[has_data], TINY)
+    from_pilot = np.clip(from_pilot[has_data], 0, ratios)
     rank = math.floor(alpha * (len(ratios) + 1) + 1e-9)
     if len(ratios) < MIN_PLACEBOS or rank < 1:
         raise CannotJudge("too_few_placebos", f"{len(ratios)} placebos cannot give a p-value of {alpha}.")
@@ -101,7 +103,7 @@ def placebo_test(ratio: float, placebo_ratios: Floats, from_pilot: Floats, alpha
         return PlaceboTest(p_value, np.nan, np.nan, len(ratios))
     # Under 1 + lift = u the pilot's ratio is ratio / u, and a placebo's rest + from_pilot / u. The placebo is
     # the more extreme between the u at which the two are equal and the u at which they are reciprocal.
-    rest = np.maximum(ratios - from_pilot, 1e-12)
+    rest = np.maximum(ratios - from_pilot, TINY)
     equal = np.maximum(ratio - from_pilot, 0) / rest
     reciprocal = (ratio * rest + np.sqrt((ratio * rest) ** 2 + 4 * ratio * from_pilot)) / 2
     low, high = (

@@ -10,6 +10,7 @@ from stats_py.missing import divide
 from stats_py.pilots.comparison import Comparison, Series
 from stats_py.pilots.gaps import has_full_history, usual_periods
 from stats_py.pilots.methods import METHODS
+from stats_py.pilots.methods.neighbours import MATCHING_DAYS
 from stats_py.pilots.methods.synthetic_control import MAX_STORES
 from stats_py.pilots.panel import MIN_HISTORY_DAYS, RECENT_DAYS, CannotJudge, Design, Metric, Panel
 from stats_py.pilots.placebos import MIN_PLACEBOS, Strata
@@ -101,8 +102,9 @@ class Trial:
             codes = self._stratum_codes(attributes)
             if by_size:
                 codes = codes * (SIZE_BINS + 1) + self.size_bins
-            if Strata(codes[pilot], codes[donors]).distinct_groups() >= MIN_PLACEBOS:
-                return Strata(codes[pilot], codes[np.concatenate([donors, comparison.pilot])])
+            strata = Strata(codes[pilot], codes[np.concatenate([donors, comparison.pilot])])
+            if strata.distinct_groups() > MIN_PLACEBOS:
+                return strata
         raise CannotJudge("too_few_placebos", "Too few other stores are like the pilot's to form placebos.")
 
     @cached_property
@@ -146,9 +148,10 @@ class Trial:
         """Mark stores with a recent mean well above zero: a lift on a total near zero means nothing."""
         if series not in self.panel.series:
             raise CannotJudge("no_data", f"The sales have no {series}.")
-        recent = self.values(series)[:, self.recent]
-        is_reported = 2 * (~np.isnan(recent)).sum(axis=1) >= self.is_open[:, self.recent].sum(axis=1)
-        return is_reported & (np.nansum(recent, axis=1) > 0.2 * np.nansum(np.abs(recent), axis=1))
+        matched = last_days(MATCHING_DAYS, self.history, self.panel.periods_per_week)
+        values = self.values(series)[:, matched]
+        is_reported = 2 * (~np.isnan(values)).sum(axis=1) >= self.is_open[:, matched].sum(axis=1)
+        return is_reported & (np.nansum(values, axis=1) > 0.2 * np.nansum(np.abs(values), axis=1))
 
     def _series(self, name: str, donors: Ints, pilot: Ints) -> Series:
         """Keep the last two series, so that average check reuses the fits of turnover and traffic."""

@@ -20,8 +20,6 @@ RUNS = 400
 # A hair under 5%, so that rounding cannot make one rejection in one window count as unstable.
 STABILITY_LEVEL = 0.05 - 1e-9
 STORE_DAY_TEST = "store_day_t_test"
-# Runs at one launch share their placebos. This many in all keeps that from adding much noise to the rates.
-MIN_PLACEBOS_IN_ALL = 800
 
 
 @dataclass(frozen=True)
@@ -94,12 +92,12 @@ def validate(trial: Trial, runs: int = RUNS) -> Validation:
         try:
             comparison = past.compare(metric)
             strata = past.placebo_strata(comparison, pilot)
-            groups = strata.draw((runs - done) // remaining, rng)
-            placebos = strata.draw(
-                max(placebo_count(design.alpha), MIN_PLACEBOS_IN_ALL // len(launches)), rng
-            )
+            count = max(placebo_count(design.alpha) + 1, 2 * runs // len(launches))
+            placebos = strata.draw(count, rng)
         except CannotJudge:
             continue
+        # A launch's runs are some of its placebos, each tested against the rest, so that they share one draw.
+        groups = placebos[: (runs - done) // remaining]
         done += len(groups)
         for method, found in errors.items():
             found.append(_errors(comparison, method, groups, placebos))
@@ -144,7 +142,7 @@ def _errors(comparison: Comparison, method: str, groups: Ints, placebos: Ints) -
     np.put_along_axis(shares, placebos, np.nan_to_num(divide(sold, sold.sum(axis=1, keepdims=True))), axis=1)
     shared = in_run @ shares.T
     is_itself = np.isclose(shared, 1)
-    of_runs = log_error(comparison.outcome(method, groups).ratios())
+    of_runs = log_error(ratios[: len(groups)])
     return _Errors(of_runs, np.where(is_itself, np.nan, ratios), shared, group_p_value)
 
 

@@ -9,10 +9,8 @@ from stats_py.pilots.panel import CannotJudge
 MONDAY = date(2025, 3, 3)
 
 
-def calendar_of(days, stores=None, **options):
-    return read_calendar(
-        np.datetime64(MONDAY) + np.array(days), np.array(stores or [50] * len(days)), **options
-    )
+def calendar_of(days, stores=None):
+    return read_calendar(np.datetime64(MONDAY) + np.array(days), np.array(stores or [50] * len(days)))
 
 
 def test_weekly_sales_cover_a_week_after_their_last_date():
@@ -25,10 +23,6 @@ def test_stray_dates_neither_start_nor_end_the_data():
 
 def test_a_chain_that_shuts_on_sundays_is_complete_on_saturday():
     assert calendar_of([day for day in range(21) if day % 7 != 6]).stop == date(2025, 3, 24)
-
-
-def test_data_declared_complete_reaches_that_far():
-    assert calendar_of([0, 1, 2], complete_until=date(2025, 4, 1)).stop == date(2025, 4, 1)
 
 
 def test_monthly_sales_are_refused():

@@ -118,6 +118,13 @@ def test_gaps_openings_and_closures_do_not_dilute_the_lift():
     assert "s001 from 2024-07-22" in failed(found)["pilot_store_gaps"]
 
 
+def test_a_win_that_rests_on_one_mistyped_amount_is_flagged():
+    turnover = CHAIN.series["turnover"].copy()
+    turnover[3, LAUNCH + 5] *= 100
+    found = judge(replace(CHAIN, series={"turnover": turnover}), replace(DESIGN, stores=DESIGN.stores[:5]))
+    assert "Without s004" in failed(found)["one_store_dominates"]
+
+
 def test_stores_of_another_pilot_are_no_donors():
     other = replace(DESIGN, stores=tuple(CHAIN.store_ids[20:60]))
     design = replace(DESIGN, stores_in_other_pilots=frozenset(other.stores))

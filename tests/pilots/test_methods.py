@@ -30,11 +30,12 @@ def test_linearization_takes_the_variance_from_40000_to_13000():
 def test_shared_ridge_equals_a_refit_of_the_group_total_on_the_other_donors(group):
     ridge = Ridge(WINDOW)
     donors = SALES[np.setdiff1d(np.arange(DONORS), group)]
-    donors = donors / donors[:, :HISTORY].mean(axis=1, keepdims=True)
-    average, total = donors.mean(axis=0), SALES[group].sum(axis=0)
+    sizes = donors[:, :HISTORY].mean(axis=1)
+    donors = donors / sizes[:, None]
+    average, total = np.average(donors, axis=0, weights=sizes), SALES[group].sum(axis=0)
     x = np.column_stack([np.ones(len(total)), (donors - average).T])
     y = total / total[:HISTORY].mean() - average
-    penalty = np.diag([0] + [ridge.penalty] * len(donors))
+    penalty = np.diag([0, *ridge.penalty * SALES[:DONORS, :HISTORY].mean() / sizes])
     slopes = np.linalg.solve(x[:HISTORY].T @ x[:HISTORY] + penalty, x[:HISTORY].T @ y[:HISTORY])
     expected = ((x @ slopes + average) * total[:HISTORY].mean())[HISTORY:]
     assert ridge.predict(group[None])[0].sum(axis=0) == pytest.approx(expected, rel=1e-9)

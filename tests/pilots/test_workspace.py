@@ -70,6 +70,7 @@ def chain(tmp_path_factory):
             update totals set turnover = 0, receipts = 0 where store_id = 's001' and date = '2024-05-22';
             update totals set turnover = null where store_id = 's002' and date = '2024-05-23' and category = 'dairy';
             insert into totals from totals where store_id = 's003' and date >= '2024-05-20';
+            insert into totals values ('s099', '2024-01-02', 'other', 5, 1, 1);
             insert into totals values ('s004', '2042-05-20', 'other', 5, 1, 1);
         """)
         session.table("totals").to_parquet(str(workspace.root / "data" / "store_sales.parquet"))
@@ -112,7 +113,7 @@ def test_zero_blank_repeated_and_stray_rows_are_reported_and_not_counted(chain):
         14,
         pytest.approx(1.02 * CHAIN.series["turnover"][1:15, 142].sum()),
     )
-    assert {"pilot_store_gaps", "repeated_rows", "stray_dates"} <= flags(chain, "dairy")
+    assert {"pilot_store_gaps", "repeated_rows", "stray_dates", "several_totals"} <= flags(chain, "dairy")
 
 
 @pytest.mark.parametrize(
@@ -187,7 +188,17 @@ def test_receipt_lines_give_traffic_by_day_and_by_local_hour(tmp_path):
             lines += [(f"00{store}", sold_at, receipt, shelf, 5 + store) for shelf in ("dairy", "bread")]
     workspace.write_rows("data/lines.csv", "store_id sold_at receipt_id category turnover", lines)
     write_pilot(workspace, "evenings", start="2025-03-03", end="2025-03-05", stores=["000", "001"])
+    evenings = (
+        "select store_id, date, 1 as value from {{ ref('liftwell', 'store_receipts') }} where local_hour"
+    )
+    workspace.write("models/store_metrics/evening_traffic.sql", f"{evenings} >= 18")
+    workspace.write("models/store_metrics/night_traffic.sql", f"{evenings} >= 23")
     workspace.build()
+    assert workspace.row("pilot_results", metric="evening_traffic", is_default=True)["lift"] == 1
+    assert (
+        workspace.row("pilot_results", metric="night_traffic", is_default=True)["reason"]
+        == "non_positive_baseline"
+    )
     traffic = workspace.row("pilot_results", metric="traffic", is_default=True)
     assert (traffic["actual"], traffic["counterfactual"], traffic["reason"]) == (4, 3, "short_history")
     hours = workspace.query(

@@ -64,6 +64,13 @@ per_store_day as (
     group by all
 ),
 
+comparable as (
+    select pilot
+    from compared
+    group by pilot
+    having count(distinct is_pilot_store) = 2
+),
+
 hours as (
     select
         pilot,
@@ -74,7 +81,7 @@ hours as (
         coalesce(sum(receipts) filter (where not is_pilot_store and is_during), 0) as donors_during,
         pilot_during / nullif(pilot_before * donors_during / nullif(donors_before, 0), 0) - 1 as lift
     from per_store_day
-    where pilot in (select compared.pilot from compared group by all having count(distinct compared.is_pilot_store) = 2)
+    where pilot in (select comparable.pilot from comparable)
     group by pilot, local_hour
 )
 

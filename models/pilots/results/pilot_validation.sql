@@ -9,14 +9,14 @@ checks as (
         validation_injected_lift as injected_lift,
         validation_windows as windows,
         validation_last_date as last_date,
-        unnest(validation, recursive := true)
+        unnest(validation, recursive := true)  -- noqa: AL03
     from pilots
 ),
 
 marked as (
     select
         *,
-        method is not distinct from validation_method as is_frozen
+        coalesce(method = validation_method, false) as is_frozen
     from checks
 )
 
