@@ -67,7 +67,7 @@ def count(number: float | None) -> str:
 
 
 def counted(number: float | None, noun: str) -> str:
-    return f"{count(number)} {noun}{'' if number == 1 else 's'}"
+    return f"{count(number)}\N{NO-BREAK SPACE}{noun}{'' if number == 1 else 's'}"
 
 
 def day(when: date | None) -> str:

@@ -25,7 +25,8 @@ _BADGES = {
 }
 
 _PHRASES = {
-    "too_early": "too little data so far",
+    "too_early": "too little data",
+    "too_few_units": "too few visitors",
     "no_units": "no visitors yet",
     "no_events": "nobody has done this yet",
     "no_control": "the control has no visitors",

@@ -3,14 +3,15 @@
 {% set visitor_tables = ['visitor_exposures', 'visitor_conversions', 'visitor_segments', 'visitor_cells'] %}
 
 select
-    tables.*,
+    tables.name,
+    tables.relation,
     '{{ invocation_id }}' as build_id,
     reach.data_through as as_of,
     {{ liftwell.may_publish() | lower }} as may_publish
 from (
     values
     {% for table in liftwell.plan('published') + visitor_tables %}
-    ('{{ table }}', {{ liftwell.text(ref('liftwell', table)) }}, {{ (table in visitor_tables) | lower }}){{ ',' if not loop.last }}
+    ('{{ table }}', {{ liftwell.text(ref('liftwell', table)) }}){{ ',' if not loop.last }}
     {% endfor %}
-) as tables (name, relation, holds_ids)
+) as tables (name, relation)
 left join {{ ref('liftwell', 'data_reach') }} as reach on true

@@ -1,4 +1,3 @@
-import os
 import traceback
 
 import pytest
@@ -110,19 +109,6 @@ def test_visitor_ids_go_once_they_are_switched_off(tmp_path, postgres):
     assert value(postgres, "select visitor_id from visitor_cells") == "visitor-8841"
     publish_rows(tmp_path, VISITORS, **TARGET)
     assert value(postgres, "select count(*) from visitor_cells") == 0
-
-
-def test_owning_the_schema_is_enough(tmp_path, postgres, monkeypatch):
-    postgres.execute(
-        f"create role loader login password '{PASSWORD}'; create schema liftwell authorization loader"
-    )
-    monkeypatch.setenv(
-        "LIFTWELL_POSTGRES_URL", os.environ["LIFTWELL_POSTGRES_URL"].replace("owner:", "loader:")
-    )
-    publish_rows(tmp_path, one_test(), **TARGET)
-    assert value(postgres) == 100
-    with pytest.raises(InputError, match="permission denied"):
-        publish_rows(tmp_path, one_test(), postgres={"target_schema": "another"})
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,14 @@ def test_a_page_opens_with_the_decision(visit, demo, demo_report):
         assert box["y"] + box["height"] < 500
 
 
+def test_a_failed_check_is_a_warning_at_the_top(visit, demo, demo_report):
+    failed = demo.query("select detail from pilot_health where pilot = 'shelf_move' and not passed")
+    with visit(demo_report / "pilots" / "shelf_move.html") as page:
+        shown = page.locator("header .warning").all_inner_texts()
+    assert len(shown) == len(failed) > 0
+    assert all(check["detail"] in " ".join(shown) for check in failed)
+
+
 def test_boxes_are_drawn_where_the_table_puts_them(visit, demo, demo_report):
     result = demo.row(
         "experiment_results", experiment="checkout", metric="conversion", variant="no_coupon_field"
@@ -123,10 +131,9 @@ def test_names_stay_text(visit, awkward):
         assert page.locator("script, img").count() == 0
 
 
-def test_a_broken_test_shows_the_warning_and_no_result(visit, awkward):
+def test_a_broken_test_shows_no_result(visit, awkward):
     with visit(awkward.report / "experiments" / "lopsided.html") as page:
         assert "Broken" in page.inner_text(".decision")
-        assert "split of visitors" in page.locator(".warning").first.inner_text()
         assert page.locator(".intervals, .plot, .bars").count() == 0
         assert "75.0%" in page.locator("table").first.inner_text()
 

@@ -18,6 +18,12 @@ _ROLES = {
 }
 
 
+_WHY_NO_RESULTS = (
+    "No results are shown, because they would mislead. Ask an engineer to check how visitors are assigned and "
+    "logged, and whether the experiment's file says the same."
+)
+
+
 def experiment_page(published: Published, experiment: Row) -> Page:
     name = experiment["experiment"]
     variants = sorted(published.rows("variants", experiment=name), key=lambda row: row["position"])
@@ -33,9 +39,9 @@ def experiment_page(published: Published, experiment: Row) -> Page:
         badge=badge(experiment["decision"]),
         sentence=experiment["summary"],
         facts=_facts(experiment, len(variants)),
-        warnings=warnings(checks),
+        warnings=[warning for warning in warnings(checks) if warning[1] not in experiment["summary"]],
         sections=[
-            Section("What went wrong", audit, "No results are shown, because they would mislead."),
+            Section("What went wrong", audit, _WHY_NO_RESULTS),
             checks_section(checks),
         ]
         if is_broken
@@ -102,9 +108,10 @@ def _changes(metric: MetricView) -> Figure | None:
         levels = f"{metric.unit(row['mean'])} against {metric.unit(control['mean'])}" if control else ""
         marker = shrunken.get(row["variant"]) if row["verdict"] == "better" else None
         rows.append(interval(row, of, row["variant"], levels if row["mean"] is not None else "", marker))
+    descriptions = column(metric.published.rows("metrics", metric=metric.name), "description")
     winners = [row for row in rows if row.marker is not None]
     caption = sentences(
-        *column(metric.published.rows("metrics", metric=metric.name), "description"),
+        *(text.rstrip(". \n") + "." for text in descriptions if text),
         metric.results[0]["lower_is_better"] and "Lower is better.",
         winners
         and "Winners tend to look better than they are. Going by past tests, expect "

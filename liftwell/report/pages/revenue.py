@@ -143,7 +143,11 @@ def _drivers(rows: Sequence[Row]) -> Figure | None:
     )
     total = sum(column(useful, "error_increase"))
     bars = [
-        Bar(row["driver"], row["error_increase"] / total, SHARE(row["error_increase"] / total))
+        Bar(
+            row["driver"].replace(":", ": ", 1),
+            row["error_increase"] / total,
+            SHARE(row["error_increase"] / total),
+        )
         for row in useful
     ]
     caption = "Each input's part in the forecast's accuracy. These go with revenue, and need not cause it."
@@ -217,11 +221,11 @@ def _recent_weeks(weeks: Sequence[Row]) -> Figure | None:
 
 def _alerts(health: Sequence[Row]) -> Figure | None:
     alerts = [row for row in reversed(health) if row["alert"]]
-    rows: list[list[str | Badge]] = [
+    rows = [
         [
             day(row["week"]),
             "everyone" if row["dimension"] == "all" else f"{row['dimension']}: {row['segment']}",
-            Badge(title(row["alert"]), "warn"),
+            row["alert"],
             RATE(row["actual_over_predicted"]),
         ]
         for row in alerts[:RECENT_WEEKS]
