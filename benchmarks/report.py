@@ -57,13 +57,18 @@ def dashboard_queries() -> list[str]:
     return re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
 
 
-def publish_again(root: Path) -> None:
+def publishing_seconds(root: Path) -> float:
+    workspace = load_workspace(root)
     with duckdb.connect(root / "warehouse.duckdb") as warehouse:
         sources = dict(
             warehouse.execute("select name, relation from main_liftwell.published_tables").fetchall()
         )
-        build = Build(str(uuid.uuid4()), datetime.now(UTC).replace(tzinfo=None), None)
-        publish(load_workspace(root), warehouse, build, sources)
+
+        def publish_again() -> None:
+            build = Build(str(uuid.uuid4()), datetime.now(UTC).replace(tzinfo=None), None)
+            publish(workspace, warehouse, build, sources)
+
+        return seconds(publish_again)
 
 
 def main(experiments: int = 200) -> None:
@@ -73,7 +78,7 @@ def main(experiments: int = 200) -> None:
     print(f"liftwell report: {report:.1f} s for {len(sizes)} pages, the largest {max(sizes) / 1e3:.0f} kB")
     slowest = max(seconds(query_results, root, query) for query in dashboard_queries())
     print(f"slowest dashboard query, with opening the file: {slowest * 1000:.0f} ms")
-    print(f"publishing, with opening the workspace: {seconds(publish_again, root):.2f} s")
+    print(f"publishing: {publishing_seconds(root):.2f} s")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,12 @@ def open_results(root: Path) -> duckdb.DuckDBPyConnection:
     path = (root / "results" / DATABASE_FILE).resolve()
     if not path.exists():
         raise InputError(f"{root} has no published results yet. Run `liftwell build` first")
-    return duckdb.connect(str(path), read_only=True)
+    try:
+        return duckdb.connect(str(path), read_only=True)
+    except duckdb.IOException as error:
+        raise InputError(
+            f"{error}\nOther programs must open it read-only. `liftwell build` makes a new one"
+        ) from None
 
 
 def query_results(root: Path, sql: str, parameters: list[Any] | None = None) -> list[dict[str, Any]]:

@@ -18,7 +18,9 @@ STORAGE_VERSION = "v1.0.0"
 def new_database(warehouse: Any, folder: Path) -> Iterator[Any]:
     """Yield a session whose tables go to a new file, in one transaction: a commit for each is far slower."""
     path = literal(str(folder / DATABASE_FILE))
-    warehouse.execute(f"attach {path} as liftwell_published (storage_version {literal(STORAGE_VERSION)})")
+    # A file that is cut short is never published, so it needs no write-ahead log.
+    options = f"storage_version {literal(STORAGE_VERSION)}, recovery_mode no_wal_writes"
+    warehouse.execute(f"attach {path} as liftwell_published ({options})")
     try:
         with warehouse.cursor() as session:
             session.execute("use liftwell_published; begin")

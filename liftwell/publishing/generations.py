@@ -7,6 +7,7 @@ one link is atomic, so readers see one whole build or another, and a reader neve
 import os
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -31,13 +32,18 @@ def new_generation(results: Path, build: Build) -> Iterator[Path]:
         build.refuse_if_overtaken(_started_at(current), results)
     folder = results / _BUILDS / f"{build.started_at:{_STARTED_AT}}_{build.id}"
     folder.mkdir(parents=True)
-    try:
-        yield folder
-        for path in [*folder.iterdir(), folder]:
-            flush(path)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
+    # The build that is being replaced stays, for a reader that is just opening it.
+    older = [other for other in folder.parent.iterdir() if other.name not in (current, folder.name)]
+    # Deleting and flushing wait on the disk, once for each file, so they wait side by side.
+    with ThreadPoolExecutor(max_workers=16) as disk:
+        for other in older:
+            disk.submit(shutil.rmtree, other, ignore_errors=True)
+        try:
+            yield folder
+            list(disk.map(flush, [*folder.iterdir(), folder, folder.parent]))
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
     _switch(results, folder)
 
 
@@ -48,7 +54,6 @@ def _started_at(generation: str) -> datetime | None:
 
 def _switch(results: Path, folder: Path) -> None:
     current = results / _CURRENT
-    previous = current.resolve()
     if current.is_dir() and not current.is_symlink():  # a copy of the workspace that followed the links
         shutil.rmtree(current)
     for path in folder.iterdir():
@@ -58,10 +63,6 @@ def _switch(results: Path, folder: Path) -> None:
     for path in results.iterdir():
         if path.is_symlink() and path.readlink().parent.name == _CURRENT and not path.exists():
             path.unlink()
-    # The build before stays for a reader that is just opening it.
-    for other in folder.parent.iterdir():
-        if other.resolve() not in (folder.resolve(), previous):
-            shutil.rmtree(other, ignore_errors=True)
 
 
 def _link(path: Path, target: Path) -> None:

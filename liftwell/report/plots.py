@@ -1,8 +1,8 @@
 """Charts with two axes, as SVG paths in a box of 1,000 by 1,000 that the page stretches to fit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import ClassVar, Literal, NamedTuple
 
 from liftwell.report.axes import Axis
@@ -51,7 +51,7 @@ class Plot:
             columns = zip(pairwise(series.x), series.y, strict=True)
             outlines = [[(a, 0), (a, y or 0), (b, y or 0), (b, 0)] for (a, b), y in columns]
             return Drawing(series, "".join(self._path(each) + "Z" for each in outlines), "", "")
-        runs = list(_runs(series.x, series.y))
+        runs = _runs(series.x, series.y)
         if series.shape == "dots":
             runs = [[point] for run in runs for point in run]
         if series.shape == "steps":
@@ -69,11 +69,17 @@ class Plot:
         )
 
     def _path(self, points: Sequence[Point]) -> str:
-        across, up = self.x.place, self.y.place
-        return "M" + " ".join([f"{across(x) * 10:.0f},{1000 - up(y) * 10:.0f}" for x, y in points])
+        # A large report has millions of points, so the axes' arithmetic is done in line.
+        left, top = self.x.low, self.y.high
+        across, down = 1000 / (self.x.high - left), 1000 / (top - self.y.low)
+        return "M" + " ".join([f"{round((x - left) * across)},{round((top - y) * down)}" for x, y in points])
 
 
-def _runs(x: Sequence[float], y: Sequence[float | None]) -> Iterator[list[Point]]:
-    for is_missing, run in groupby(zip(x, y, strict=False), key=lambda point: point[1] is None):
-        if not is_missing:
-            yield [(across, up) for across, up in run if up is not None]
+def _runs(x: Sequence[float], y: Sequence[float | None]) -> list[list[Point]]:
+    runs: list[list[Point]] = [[]]
+    for across, up in zip(x, y, strict=False):
+        if up is None:
+            runs.append([])
+        else:
+            runs[-1].append((across, up))
+    return [run for run in runs if run]

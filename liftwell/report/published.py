@@ -9,14 +9,19 @@ import duckdb
 Row = dict[str, Any]
 
 _LISTED = "semi join (from experiment_results where role <> 'other') using (experiment, metric)"
-# The long tables are cut to what is drawn. Any other table is read whole, in the order of its columns.
+# The long tables are cut to what is drawn, and a curve comes as one row of lists. Any other is read whole.
 _QUERIES = {
     "daily_results": f"""
-        select experiment, metric, variant, date, mean, lift, lift_low, lift_high,
-            difference, difference_low, difference_high, posterior_mean, posterior_low, posterior_high, prob_best
-        from daily_results
-        left join daily_posteriors using (experiment, metric, variant, date)
-        {_LISTED}
+        select experiment, metric, variant, list(columns(* exclude (experiment, metric, variant)) order by ordinal)
+        from (
+            select experiment, metric, variant, date - date '0001-01-01' + 1 as ordinal,
+                mean, lift, lift_low, lift_high, difference, difference_low, difference_high,
+                posterior_mean, posterior_low, posterior_high, prob_best
+            from daily_results
+            left join daily_posteriors using (experiment, metric, variant, date)
+            {_LISTED}
+        )
+        group by all
     """,
     "posterior_densities": f"""
         select experiment, metric, variant, list(value order by value) as x, list(density order by value) as y

@@ -49,8 +49,9 @@ def test_the_superset_dashboard_fits_the_tables(demo_in_postgres):
     datasets = {dataset["uuid"]: dataset for dataset in superset("datasets")}
     for dataset in datasets.values():
         columns = [column["column_name"] for column in dataset["columns"]]
+        source = f"({dataset['sql']}) as rows" if "sql" in dataset else dataset["table_name"]
         for selected in (", ".join(columns), *(metric["expression"] for metric in dataset["metrics"])):
-            assert demo_in_postgres.execute(f"select {selected} from {dataset['table_name']}").fetchone()
+            assert demo_in_postgres.execute(f"select {selected} from {source}").fetchone()
     charts = superset("charts")
     for chart in charts:
         dataset, options = datasets[chart["dataset_uuid"]], chart["params"]

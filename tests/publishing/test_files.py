@@ -1,7 +1,9 @@
 import json
+import resource
 from datetime import datetime
 
 import duckdb
+import pytest
 
 from liftwell.catalog import result_tables
 from liftwell.package import PACKAGE_ROOT
@@ -46,6 +48,23 @@ def test_an_open_reader_neither_blocks_a_build_nor_sees_half_of_it(tmp_path, few
             publish_rows(tmp_path, one_test(visitors=visitors))
         assert reader.sql("select max(visitors) from experiment_results").fetchall() == [(100,)]
     assert duckdb.read_parquet(parquet).max("visitors").fetchall() == [(400,)]
+
+
+def test_a_file_that_does_not_fit_on_the_disk_is_not_published(tmp_path, few_tables):
+    publish_rows(tmp_path, one_test(visitors=100))
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(
+        resource.RLIMIT_FSIZE, (300_000, limits[1])
+    )  # the Parquet files fit; the database does not
+    try:
+        with pytest.raises(duckdb.Error, match="File too large"):
+            publish_rows(tmp_path, one_test(visitors=200))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    assert query_results(tmp_path, "select distinct visitors from experiment_results") == [{"visitors": 100}]
+    publish_rows(tmp_path, one_test(visitors=300))
+    assert query_results(tmp_path, "select sum(visitors) as total from verdict_history") == [{"total": 400}]
 
 
 def test_the_file_is_in_the_format_of_duckdb_1_0(tmp_path, few_tables):

@@ -1,5 +1,6 @@
 import os
 import shutil
+import threading
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -64,12 +65,13 @@ def test_a_backdated_build_is_kept_apart(tmp_path):
 
 
 def test_a_kill_at_any_step_records_just_the_builds_that_published(tmp_path, monkeypatch):
-    root, remains = tmp_path / "workspace", []
+    root, remains, one_at_a_time = tmp_path / "workspace", [], threading.Lock()
     publish_rows(root, one_test(visitors=100))
 
     def copying_first(step):
         def copy_then_step(*arguments):
-            remains.append(shutil.copytree(root, tmp_path / str(len(remains)), symlinks=True))
+            with one_at_a_time:
+                remains.append(shutil.copytree(root, tmp_path / str(len(remains)), symlinks=True))
             return step(*arguments)
 
         return copy_then_step

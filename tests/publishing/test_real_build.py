@@ -15,8 +15,11 @@ def test_the_history_outlives_the_warehouse_and_no_secret_is_written(tmp_path, p
     workspace.experiment("checkout", metrics={"primary": ["conversion"]})
     workspace.build()
 
+    for table in workspace.query("show tables"):
+        assert "visitor-" not in str(workspace.query(f"from {table['name']}"))
+
     (tmp_path / "warehouse.duckdb").unlink()
-    workspace.configure(as_of="2025-03-05")
+    workspace.configure(as_of="2025-03-05", publish_visitors=True)
     workspace.build("--full-refresh")
 
     query = "select visitors from verdict_history order by recorded_at"
@@ -26,5 +29,4 @@ def test_the_history_outlives_the_warehouse_and_no_secret_is_written(tmp_path, p
     assert workspace.row("metrics")["primary_experiments"] == 1
     for path in filter(lambda path: path.is_file(), tmp_path.rglob("*")):
         assert PASSWORD.encode() not in path.read_bytes(), path
-    for table in workspace.query("show tables"):
-        assert "visitor-" not in str(workspace.query(f"from {table['name']}"))
+    assert postgres.execute("select count(distinct visitor_id) from visitor_exposures").fetchone() == (40,)

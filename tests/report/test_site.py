@@ -30,6 +30,8 @@ def test_missing_or_outdated_results_ask_for_a_build(tmp_path):
     (tmp_path / "results").mkdir()
     duckdb.connect(tmp_path / "results" / "liftwell.duckdb").close()
     assert "another version of Liftwell" in report(tmp_path).stderr
+    (tmp_path / "results" / "liftwell.duckdb").write_text("not a database")
+    assert "`liftwell build` makes a new one" in report(tmp_path).stderr
 
 
 def test_a_report_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):

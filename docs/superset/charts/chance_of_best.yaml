@@ -1,4 +1,4 @@
-slice_name: Chance of being the best
+slice_name: Chance of being the best, on the deciding metric
 viz_type: echarts_timeseries_bar
 params:
   viz_type: echarts_timeseries_bar

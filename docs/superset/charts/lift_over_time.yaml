@@ -4,9 +4,9 @@ params:
   viz_type: echarts_timeseries_line
   x_axis: date
   metrics: [lift so far]
-  groupby: [variant]
+  groupby: [metric, variant]
   adhoc_filters:
-  - {expressionType: SQL, clause: WHERE, sqlExpression: not is_control}
+  - {expressionType: SQL, clause: WHERE, sqlExpression: role = 'primary' and not is_control}
   y_axis_format: +.0%
   x_axis_time_format: '%d %b'
   show_legend: true

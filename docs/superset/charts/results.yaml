@@ -2,8 +2,8 @@ slice_name: Lift and its likely range
 viz_type: table
 params:
   viz_type: table
-  all_columns: [variant, visitors, mean, lift, lift_low, lift_high, verdict]
-  order_by_cols: ['["variant", true]']
+  all_columns: [metric, variant, visitors, mean, lift, lift_low, lift_high, verdict]
+  order_by_cols: ['["metric", true]', '["variant", true]']
   column_config:
     lift: {d3NumberFormat: +.1%}
     lift_low: {d3NumberFormat: +.1%}

@@ -104,20 +104,4 @@ metadata:
     scope:
       rootPath: [ROOT_ID]
       excluded: [1, 2, 3, 4]
-  - id: NATIVE_FILTER-metric
-    name: Metric
-    type: NATIVE_FILTER
-    filterType: filter_select
-    targets:
-    - datasetUuid: f0a8820f-004a-5eea-865d-4b006d0d3c0f
-      column: {name: metric}
-    controlValues: {multiSelect: false, enableEmptyFilter: true, defaultToFirstItem: true}
-    requiredFirst: true
-    defaultDataMask:
-      extraFormData: {}
-      filterState: {}
-    cascadeParentIds: [NATIVE_FILTER-experiment]
-    scope:
-      rootPath: [ROOT_ID]
-      excluded: [1, 2, 3, 4, 8]
 version: 1.0.0

@@ -8,7 +8,6 @@ from liftwell.report.formats import SHARE, Unit
 from liftwell.report.pages.common import change_in
 from liftwell.report.pages.metric import MetricView
 from liftwell.report.plots import Plot, Series
-from liftwell.report.published import column, days
 
 # More bands than this hide each other.
 MAX_BANDS = 4
@@ -55,16 +54,16 @@ def chance_over_time(metric: MetricView) -> Figure | None:
 def _series(metric: MetricView, value: str, *band: str) -> list[Series]:
     """Return a line for each variant that has a value, if there is more than one day."""
     lines = [
-        (label, style, rows)
-        for label, style, rows in metric.lines(metric.rows("daily_results"))
-        if len(rows) > 1 and any(row[value] is not None for row in rows)
+        (label, style, curve)
+        for label, style, [curve] in metric.lines(metric.rows("daily_results"))
+        if len(curve[value]) > 1 and any(each is not None for each in curve[value])
     ]
     leader = metric.styles.get(metric.experiment["leading_variant"])
     series = []
-    for label, style, rows in lines:
+    for label, style, curve in lines:
         has_band = band and (len(lines) <= MAX_BANDS or style in (0, leader))
-        low, high = (column(rows, end) for end in band) if has_band else ([], [])
-        series.append(Series(label, style, days(rows), column(rows, value), low, high))
+        low, high = (curve[end] for end in band) if has_band else ([], [])
+        series.append(Series(label, style, curve["ordinal"], curve[value], low, high))
     return series
 
 

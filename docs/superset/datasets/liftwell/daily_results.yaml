@@ -7,6 +7,7 @@ columns:
 - {column_name: metric, type: TEXT, groupby: true, filterable: true}
 - {column_name: variant, type: TEXT, groupby: true, filterable: true}
 - {column_name: date, type: DATE, groupby: true, filterable: true, is_dttm: true}
+- {column_name: role, type: TEXT, groupby: true, filterable: true}
 - {column_name: is_control, type: BOOLEAN, groupby: true, filterable: true}
 - {column_name: lift, type: DOUBLE PRECISION, groupby: true, filterable: true}
 metrics:
