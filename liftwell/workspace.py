@@ -13,6 +13,7 @@ from liftwell.definitions.pilots import Pilot
 from liftwell.definitions.settings import Settings
 from liftwell.definitions.values import to_utc
 from liftwell.errors import InputError
+from liftwell.stored import read_stored_table
 
 SETTINGS_FILE = "liftwell.yml"
 MAX_DEFINITIONS = 5_000
@@ -39,7 +40,10 @@ class Workspace:
     @property
     def planning_tables(self) -> dict[str, Path]:
         """What `liftwell plan` and `liftwell validate` last found, which every build publishes."""
-        return {path.stem: path for path in sorted((self.root / "planning").glob("*.parquet"))}
+        paths = sorted((self.root / "planning").glob("[!.]*.parquet"))
+        for path in paths:  # SQL reads them, and would check neither the version nor the checksums
+            read_stored_table(path, "Delete it, and run `liftwell plan` or `liftwell validate` again.")
+        return {path.stem: path for path in paths}
 
     @property
     def as_of(self) -> datetime | None:

@@ -17,7 +17,7 @@ def use_in_place(path: Path, feed: PlainFeed, timezone: str) -> Converted | None
     """Describe the file if it needs no conversion. Only its footer and the contract's floats are read."""
     contract = CONTRACTS[feed.type]
     try:
-        with pq.ParquetFile(path) as file:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
             names = file.schema_arrow.names
             columns = {}
             for ours in contract.types | feed.columns:

@@ -46,7 +46,7 @@ def open_scratch(parent: Path, timezone: str, reading: Path) -> Iterator[Scratch
             try:
                 yield Scratch(connection, Path(folder))
             except duckdb.Error as error:
-                raise InputError(f"{reading}: {str(error).splitlines()[0]}") from error
+                raise InputError(f"{reading}: {str(error).splitlines()[0]}") from None
 
 
 def file_literal(path: Path | str) -> str:

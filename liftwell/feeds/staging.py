@@ -17,6 +17,7 @@ from liftwell.definitions.feeds import Feed
 from liftwell.errors import InputError
 from liftwell.feeds.contracts import CONTRACTS
 from liftwell.feeds.sources import Converted, Source
+from liftwell.stored import flush
 
 # Raise this when a reader changes what it writes, so that older conversions are redone.
 CONVERSION_VERSION = 1
@@ -120,11 +121,16 @@ def _recall(folder: Path) -> list[Converted] | None:
     """Return a finished conversion, or None when it is absent or damaged."""
     try:
         entries = json.loads((folder / _INDEX).read_bytes())
-        if all((folder / output["parquet"]).stat().st_size == size for output, size in entries):
+        if all(_state(folder / output["parquet"]) == state for output, state in entries):
             return [Converted(**output) for output, _ in entries]
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError, KeyError):
         pass
     return None
+
+
+def _state(parquet: Path) -> list[int]:
+    state = parquet.stat()
+    return [state.st_size, state.st_mtime_ns]
 
 
 def _convert(job: _Job, timezone: str) -> list[Converted]:
@@ -134,7 +140,9 @@ def _convert(job: _Job, timezone: str) -> list[Converted]:
     folder.mkdir(parents=True)
     try:
         outputs: list[Converted] = adapter_of(job.feed).convert(job.source, job.feed, timezone, folder)
-        entries = [(asdict(output), (folder / output.parquet).stat().st_size) for output in outputs]
+        for written in folder.glob("*.parquet"):
+            flush(written)
+        entries = [(asdict(output), _state(folder / output.parquet)) for output in outputs]
         (folder / _INDEX).write_text(json.dumps(entries))
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from liftwell.dbt_run import run_dbt
 from liftwell.definitions.base import suggest, validate
 from liftwell.errors import InputError
 from liftwell.planning.rehearsal import chosen_metrics
 from liftwell.planning.request import REQUEST_VARIABLE, Request
+from liftwell.stored import write_stored_table
 from liftwell.workspace import SETTINGS_FILE, Workspace, load_workspace
 
 
@@ -31,14 +31,7 @@ def rehearse_and_publish(root: Path, **options: Any) -> None:
 
 
 def save_answer(workspace: Workspace, name: str, table: pa.Table) -> None:
-    path = workspace.root / "planning" / f"{name}.parquet"
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
-        pq.write_table(table, file)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    write_stored_table(workspace.root / "planning" / f"{name}.parquet", table)
 
 
 def _check(request: Request, workspace: Workspace) -> None:

@@ -3,7 +3,8 @@
 from liftwell.feeds.tables.table import Column, Table, matches
 from liftwell.sql import literal
 
-_NO_TIME = r"('na', 'n/a', '#n/a', 'nat', 'nan', 'null', 'none', '\n')"
+# Databases write "no date" as the first or the last that they can hold.
+_NO_TIME = r"(?i)na|#?n/a|nat|nan|null|none|\\n|(0000-00-00|0001-01-01|9999-12-31)([ T].*)?"
 _ISO = r"[12]\d{3}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?(Z| UTC|[+-]\d\d(:?\d\d)?)?)?"
 _NUMBER = r"\d+([.,]\d+)?([eE]\+?\d+)?"
 _DAY_AND_MONTH = r"^(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)\b"
@@ -35,7 +36,7 @@ def as_time(table: Table, column: Column) -> str:
     end"""
     table.refuse(
         column,
-        f"lower({value}) not in {_NO_TIME} and {instant} is null",
+        f"not {matches(value, _NO_TIME)} and {instant} is null",
         "is not a date or a time. Write it like 2025-03-01 14:30:00, with any zone as +01:00, "
         "or check `date_order`.",
     )
