@@ -64,8 +64,10 @@ def publishing_seconds(root: Path) -> float:
             warehouse.execute("select name, relation from main_liftwell.published_tables").fetchall()
         )
 
+        [(as_of,)] = warehouse.execute("select max(as_of) from main_liftwell.published_tables").fetchall()
+
         def publish_again() -> None:
-            build = Build(str(uuid.uuid4()), datetime.now(UTC).replace(tzinfo=None), None)
+            build = Build(str(uuid.uuid4()), datetime.now(UTC).replace(tzinfo=None), as_of)
             publish(workspace, warehouse, build, sources)
 
         return seconds(publish_again)

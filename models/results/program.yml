@@ -37,7 +37,7 @@ models:
         data_type: date
         description: >
           The first date on which that metric was `better` or `worse`. Without such a verdict now, the
-          experiment's last day of data.
+          metric's last day of data.
       - {name: days_to_decision, data_type: bigint, description: "Days from the start to that date, counting both."}
       - {name: lift, data_type: double, description: "A winner's measured lift, which tends to overstate it."}
       - {name: shrunken_lift, data_type: double, description: The lift to expect from shipping the winner.}

@@ -10,6 +10,15 @@ posteriors as (
     select * from {{ ref('liftwell', 'posteriors') }}
 ),
 
+metric_ends as (
+    select
+        experiment,
+        metric,
+        max(date) as last_date
+    from {{ ref('liftwell', 'daily_results') }}
+    group by all
+),
+
 decisions as (
     select
         experiments.experiment,
@@ -19,6 +28,7 @@ decisions as (
         experiments.decision = 'ship' as is_win,
         coalesce(
             case when results.verdict in ('better', 'worse') then results.first_crossing_date end,
+            metric_ends.last_date,
             experiments.last_date,
             experiments.start_date
         ) as decision_date,
@@ -34,6 +44,7 @@ decisions as (
         on results.experiment = posteriors.experiment
         and results.metric = posteriors.metric
         and results.variant = posteriors.variant
+    left join metric_ends on experiments.experiment = metric_ends.experiment and experiments.metric = metric_ends.metric
     where experiments.decision in ('ship', 'stop')
 ),
 

@@ -1,5 +1,3 @@
-import uuid
-
 import pytest
 
 from liftwell.catalog import result_tables
@@ -23,12 +21,8 @@ def postgres_port():
 def postgres(postgres_port, monkeypatch):
     """A connection to an empty database, which is also where builds publish."""
     psycopg = pytest.importorskip("psycopg")
-    server = f"postgresql://owner:{PASSWORD}@127.0.0.1:{postgres_port}"
-    database = f"test_{uuid.uuid4().hex}"
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
-        admin.execute(f"create database {database}")
-    monkeypatch.setenv("LIFTWELL_POSTGRES_URL", f"{server}/{database}")
-    with psycopg.connect(
-        f"{server}/{database}", autocommit=True, options="-c search_path=public,liftwell"
-    ) as reader:
+    url = f"postgresql://owner:{PASSWORD}@127.0.0.1:{postgres_port}/postgres"
+    monkeypatch.setenv("LIFTWELL_POSTGRES_URL", url)
+    with psycopg.connect(url, autocommit=True, options="-c search_path=public,liftwell") as reader:
+        reader.execute("drop schema if exists liftwell, public cascade; create schema public")
         yield reader

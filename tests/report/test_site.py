@@ -53,6 +53,18 @@ def test_a_report_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
     assert [path.name for path in folder.iterdir()] == ["index.html"]
 
 
+def test_a_pilot_and_a_revenue_model_without_figures_say_why(tmp_path):
+    pilot = {"pilot": "shelf", "metric": "turnover", "is_primary": True, "is_default": True}
+    tables = {
+        "pilot_results": [pilot | {"method": "ridge", "verdict": "withheld", "reason": "too_few_donors"}],
+        "expected_revenue_models": [{"reason": "no_mature_cohort", "detail": "No trial is old enough."}],
+    }
+    publish_rows(tmp_path, tables)
+    index = site.write_report(tmp_path).read_text(encoding="utf-8")
+    assert "There is no verdict: too few donors." in index
+    assert "No trial is old enough." in index
+
+
 def test_names_that_a_file_system_would_confuse_get_their_own_pages():
     paths = [page_path("experiments", name) for name in ("a_b", "A_b", "a b", "a/b", "试", "验", "..")]
     assert paths[0] == "experiments/a_b.html"

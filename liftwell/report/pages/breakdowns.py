@@ -60,8 +60,15 @@ def robust_estimates(metric: MetricView) -> Iterator[Figure]:
         place = {estimator: position for position, estimator in enumerate(_ESTIMATORS)}
         rows = sorted(rows, key=lambda row: place.get(row["estimator"], len(place)))
         intervals = [interval(means[variant], of, "Mean", "the one that counts")]
-        intervals += [interval(row, of, title(row["estimator"])) for row in rows]
-        caption = "If the mean moves and the others do not, a few unusual visitors may be behind the change."
+        intervals += [interval(row, of, title(row["estimator"])) for row in rows if row[of] is not None]
+        missing = group_by((row for row in rows if row[of] is None), "reason")
+        caption = sentences(
+            "If the mean moves and the others do not, a few unusual visitors may be behind the change.",
+            *(
+                f"Not shown ({phrase(reason)}): {'; '.join(phrase(row['estimator']) for row in own)}."
+                for reason, own in missing.items()
+            ),
+        )
         yield Figure(f"{variant} without the outliers", Intervals(intervals, unit), caption, is_wide=True)
 
 

@@ -70,7 +70,7 @@ def _effect(row: Row, lower_is_better: bool) -> Interval:
     if low is not None and high is not None and (low > 0 or high < 0):
         verdict = Badge("Helps", "good") if (low > 0) != lower_is_better else Badge("Hurts", "bad")
     note = phrase(row["reason"]) if low is None else ""
-    return Interval(row["level"], row["effect"], low, high, row["factor"], verdict, note)
+    return Interval(row["level"] or MISSING, row["effect"], low, high, row["factor"], verdict, note)
 
 
 def _heat_map(metric: MetricView, cells: Sequence[Row]) -> Figure | None:

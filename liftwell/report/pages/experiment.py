@@ -1,6 +1,7 @@
 """An experiment's page: the decision, then the evidence from the plainest to the most detailed."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from liftwell.report.blocks import MAX_ROWS, Figure, Grid, Intervals, Page, Section, left_off, sentences
 from liftwell.report.formats import RATE, SHARE, count, counted, day
@@ -58,9 +59,9 @@ def _metrics(published: Published, experiment: Row, variants: Sequence[Row]) -> 
 
 
 def _facts(experiment: Row, variants: int) -> str:
-    dates = f"from {day(experiment['start_date'])}"
-    if experiment["last_date"] and experiment["last_date"] >= experiment["start_date"]:
-        dates = f"{day(experiment['start_date'])} to {day(experiment['last_date'])}"
+    start, end, last = (experiment[name] for name in ("start_date", "end_date", "last_date"))
+    has_ended = end and last and last >= end - timedelta(days=1)
+    dates = f"{day(start)} to {day(end - timedelta(days=1))}" if has_ended else f"From {day(start)}"
     return " · ".join([dates, counted(experiment["visitors"], "visitor"), counted(variants, "variant")])
 
 
@@ -129,7 +130,7 @@ def _changes(metric: MetricView) -> Figure | None:
 def _is_adjusted(row: Row) -> bool:
     """Whether CUPED or a change of weights moved the mean enough to be noticed."""
     mean, adjusted = row["mean"], row["adjusted_mean"]
-    return mean is not None and adjusted is not None and abs(adjusted - mean) > 0.001 * abs(mean)
+    return mean is not None and adjusted is not None and abs(adjusted - mean) > 0.005 * abs(mean)
 
 
 def _split(metrics: Sequence[MetricView], variants: Sequence[Row]) -> Figure | None:
