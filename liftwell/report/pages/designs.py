@@ -51,7 +51,8 @@ def combinations(metric: MetricView) -> Section:
 
 
 def _factor_effects(metric: MetricView) -> Iterator[Figure]:
-    by_kind = group_by(metric.rows("factor_effects"), "is_interaction")
+    seen = [row for row in metric.rows("factor_effects") if row["level"] is not None]
+    by_kind = group_by(seen, "is_interaction")
     alpha = metric.experiment["alpha"]
     clear = [row for row in by_kind[True] if row["p_value"] is not None and row["p_value"] < alpha]
     for heading, rows, caption in (
@@ -70,7 +71,7 @@ def _effect(row: Row, lower_is_better: bool) -> Interval:
     if low is not None and high is not None and (low > 0 or high < 0):
         verdict = Badge("Helps", "good") if (low > 0) != lower_is_better else Badge("Hurts", "bad")
     note = phrase(row["reason"]) if low is None else ""
-    return Interval(row["level"] or MISSING, row["effect"], low, high, row["factor"], verdict, note)
+    return Interval(row["level"], row["effect"], low, high, row["factor"], verdict, note)
 
 
 def _heat_map(metric: MetricView, cells: Sequence[Row]) -> Figure | None:
