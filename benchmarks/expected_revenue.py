@@ -4,13 +4,9 @@ python -m benchmarks.expected_revenue [TRIALS]
 """
 
 import json
-import os
 import shutil
-import subprocess
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -18,10 +14,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
 
+from benchmarks.timing import WORK, program, time_command
 from liftwell.scaffold import create_workspace
 from stats_py.expected_revenue.simulation import SEGMENTS, simulate_customers
 
-WORK = Path(__file__).parent / "work" / "expected_revenue"
+ROOT = WORK / "expected_revenue"
 FIRST_DAY = np.datetime64("2022-01-01")
 DAYS = 1000  # so 27% of the trials are two years old
 TRIALS_PER_FILE = 100_000
@@ -30,39 +27,33 @@ SCORES = "main_liftwell.trial_scores"
 
 
 def write_workspace(trials: int) -> None:
-    shutil.rmtree(WORK, ignore_errors=True)
-    create_workspace(WORK, examples=False)
+    shutil.rmtree(ROOT, ignore_errors=True)
+    create_workspace(ROOT, examples=False)
     rng = np.random.default_rng(0)
     for first in range(0, trials, TRIALS_PER_FILE):
         numbers = np.arange(first, min(first + TRIALS_PER_FILE, trials))
         started_at = FIRST_DAY + (numbers * (DAYS + 1) * 86_400 // trials).astype("timedelta64[s]")
         ids = pa.array([f"subscriber-{number:012}" for number in numbers])
         events = simulate_customers(rng, len(numbers)).events(ids, started_at)
-        pq.write_table(events, WORK / f"events_{first}.parquet")
+        pq.write_table(events, ROOT / f"events_{first}.parquet")
     block = {"start_event": "trial_start", "revenue_event": "payment", "refund_event": "refund"}
     settings = {
         "feeds": [{"type": "events", "path": "events_*.parquet"}],
         "expected_revenue": block | {"segments": list(SEGMENTS)},
     }
-    (WORK / "liftwell.yml").write_text(yaml.safe_dump(settings))
+    (ROOT / "liftwell.yml").write_text(yaml.safe_dump(settings))
 
 
 def time_build(label: str, days: int) -> None:
-    started, environment = time.perf_counter(), os.environ | {"LIFTWELL_AS_OF": str(FIRST_DAY + days)}
-    process = subprocess.Popen(
-        [Path(sys.executable).with_name("dbt"), "build", "-q"], cwd=WORK, env=environment
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{label} failed")
-    print(f"{label}: {time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 2**20:.2f} GB")
-    for result in json.loads((WORK / "target" / "run_results.json").read_text())["results"]:
+    as_of = {"LIFTWELL_AS_OF": str(FIRST_DAY + days)}
+    print(f"{label}: {time_command([program('dbt'), 'build'], ROOT, as_of)}")
+    for result in json.loads((ROOT / "target" / "run_results.json").read_text())["results"]:
         if step := STEPS.get(result["unique_id"].removeprefix("model.liftwell.")):
             print(f"  {step}: {result['execution_time']:.1f} s", flush=True)
 
 
 def count(expression: str, condition: str = "true") -> int:
-    with duckdb.connect(WORK / "warehouse.duckdb", read_only=True) as warehouse:
+    with duckdb.connect(ROOT / "warehouse.duckdb", read_only=True) as warehouse:
         return warehouse.sql(f"select {expression} from {SCORES} where {condition}").fetchall()[0][0]
 
 

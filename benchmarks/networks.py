@@ -5,15 +5,14 @@ Visitors form communities of 50 and have ten edges each, four in five of them wi
 
 import shutil
 import sys
-from pathlib import Path
 
 import duckdb
 
-from benchmarks.commands import time_command
+from benchmarks.timing import WORK, program, time_command
 from liftwell.results import query_results
 from liftwell.scaffold import create_workspace
 
-ROOT = Path(__file__).parent / "work" / "networks"
+ROOT = WORK / "networks"
 
 
 def write_workspace(visitors: int) -> None:
@@ -42,6 +41,6 @@ def write_workspace(visitors: int) -> None:
 
 if __name__ == "__main__":
     write_workspace(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
-    time_command("First build", "build", ROOT)
-    time_command("Unchanged edges", "build", ROOT)
+    for label in ("First build", "Unchanged edges"):
+        print(f"{label}: {time_command([program('liftwell'), 'build', ROOT])}", flush=True)
     print(query_results(ROOT, "select * exclude (build_id, as_of) from network_summary")[0])

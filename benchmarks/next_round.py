@@ -2,28 +2,22 @@
 
 import json
 import shutil
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
 
+from benchmarks.timing import WORK, Timing, program, time_command
 from liftwell.scaffold import create_workspace
 
-ROOT = Path(__file__).parent / "work" / "next_round"
+ROOT = WORK / "next_round"
 LEVELS = {f"factor_{factor}": list("abcd") for factor in range(9)}
 VISITORS_PER_CELL = 5000
 
 
-def liftwell(command: str, *arguments: str) -> float:
-    began = time.perf_counter()
-    program = Path(sys.executable).with_name("liftwell")
-    subprocess.run([program, command, ROOT, *arguments], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - began
+def liftwell(command: str, *arguments: str) -> Timing:
+    return time_command([program("liftwell"), command, ROOT, *arguments])
 
 
 def declare() -> None:
@@ -59,7 +53,7 @@ def serve_first_round() -> None:
 
 if __name__ == "__main__":
     declare()
-    print(f"First round: {liftwell('design', 'page'):.1f} s")
+    print(f"First round: {liftwell('design', 'page')}")
     serve_first_round()
-    print(f"Build: {liftwell('build'):.1f} s")
-    print(f"Next round: {liftwell('design', 'page'):.1f} s")
+    print(f"Build: {liftwell('build')}")
+    print(f"Next round: {liftwell('design', 'page')}")

@@ -3,22 +3,19 @@
 python -m benchmarks.pilots [STORES]
 """
 
-import os
 import shutil
-import subprocess
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
 import yaml
 
+from benchmarks.timing import WORK, program, time_command
 from liftwell.scaffold import create_workspace
 from stats_py.pilots.simulate import as_feeds, simulate_chain
 
-WORK = Path(__file__).parent / "work" / "pilots"
+ROOT = WORK / "pilots"
 DAYS = 730
 PILOT_DAYS = 28
 
@@ -28,23 +25,18 @@ def write_chain(stores: int) -> str:
     rng = np.random.default_rng(0)
     chain = simulate_chain(rng, stores, DAYS)
     chain.series["turnover"][rng.random((stores, DAYS)) < 0.01] = np.nan
-    shutil.rmtree(WORK, ignore_errors=True)
-    create_workspace(WORK, examples=False)
+    shutil.rmtree(ROOT, ignore_errors=True)
+    create_workspace(ROOT, examples=False)
     feeds = []
     for kind, rows in as_feeds(chain).items():
-        pq.write_table(rows, WORK / f"{kind}.parquet")
+        pq.write_table(rows, ROOT / f"{kind}.parquet")
         feeds.append({"type": kind, "path": f"{kind}.parquet"})
-    (WORK / "liftwell.yml").write_text(yaml.safe_dump({"feeds": feeds}))
+    (ROOT / "liftwell.yml").write_text(yaml.safe_dump({"feeds": feeds}))
     return str(chain.date_of(DAYS - PILOT_DAYS))
 
 
-def time_command(label: str, *arguments: str) -> None:
-    started = time.perf_counter()
-    process = subprocess.Popen([Path(sys.executable).with_name("liftwell"), "pilot", *arguments], cwd=WORK)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{label} failed")
-    print(f"{label}: {time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 2**20:.2f} GB", flush=True)
+def time_pilot(label: str, *arguments: str) -> None:
+    print(f"{label}: {time_command([program('liftwell'), 'pilot', *arguments], ROOT)}", flush=True)
 
 
 def main(stores: int = 15_000) -> None:
@@ -52,9 +44,9 @@ def main(stores: int = 15_000) -> None:
     with ProcessPoolExecutor(1) as pool:
         start = pool.submit(write_chain, stores).result()
     budget = ["--stores", "40", "--weeks", "4", "--start", start, "--name", "trial"]
-    time_command("plan the whole table", "plan", "--start", start)
-    time_command("plan 40 stores, with 400 validation runs", "plan", *budget)
-    time_command("judge with 199 placebos", "judge")
+    time_pilot("plan the whole table", "plan", "--start", start)
+    time_pilot("plan 40 stores, with 400 validation runs", "plan", *budget)
+    time_pilot("judge with 199 placebos", "judge")
 
 
 if __name__ == "__main__":

@@ -8,17 +8,17 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.commands import time_command
 from benchmarks.shop_job import standard_job, write_data, write_workspace
+from benchmarks.timing import WORK, program, time_command
 
-WORK = Path(__file__).parent / "work" / "planning"
+FOLDER = WORK / "planning"
 
 if __name__ == "__main__":
-    shutil.rmtree(WORK, ignore_errors=True)
-    job, root = standard_job(), WORK / "workspace"
-    data = Path(sys.argv[1]) if sys.argv[1:] else WORK / "data"
+    shutil.rmtree(FOLDER, ignore_errors=True)
+    job, root = standard_job(), FOLDER / "workspace"
+    data = Path(sys.argv[1]) if sys.argv[1:] else FOLDER / "data"
     if not sys.argv[1:]:
         write_data(job, data)
     write_workspace(replace(job, tests=()), data, root)
-    time_command("plan", "plan", root)
-    time_command("validate", "validate", root)
+    for command in ("plan", "validate"):
+        print(f"{command}: {time_command([program('liftwell'), command, root])}", flush=True)
