@@ -127,8 +127,10 @@ def test_doubtful_numbers_are_refused(read_column, values, separator, message):
 def test_a_declared_mark_or_order_settles_it(read_column):
     assert read_column("value", ["1.234"], ";", decimal=",") == [1234]
     assert read_column("value", ["1,234"], decimal=",") == [1.234]
-    assert read_column("event_at", ["03/04/25"], date_order="dmy") == [datetime(2025, 4, 3, tzinfo=UTC)]
-    assert read_column("event_at", ["03/04/2025"], date_order="mdy") == [datetime(2025, 3, 4, tzinfo=UTC)]
+    assert read_column("event_at", ["03/04/25 0:00"], date_order="dmy") == [datetime(2025, 4, 3, tzinfo=UTC)]
+    assert read_column("event_at", ["03/04/2025 0:00"], date_order="mdy") == [
+        datetime(2025, 3, 4, tzinfo=UTC)
+    ]
 
 
 def test_every_spelling_of_one_instant(read_column):
@@ -245,3 +247,15 @@ def test_cdnow_is_lined_up_with_spaces(reference_data, tmp_path):
     assert staged.rows(
         "select count(*), count(distinct visitor_id), sum(value), sum(number_of_cds) from events"
     ) == [(69_659, 23_570, pytest.approx(2_500_315.63, abs=0.01), 167_881)]
+
+
+@pytest.mark.parametrize("dates", [["2025-03-30"], ["30/03/2025"], ["20250330"], ["45746"]])
+def test_an_event_with_a_bare_date_follows_every_exposure_of_that_day(read_column, dates):
+    # The clocks in Berlin went forward that day, which so ended at 22:00 UTC.
+    [at] = read_column("event_at", dates, timezone="Europe/Berlin")
+    assert at == datetime(2025, 3, 30, 21, 59, 59, 999_999, tzinfo=UTC)
+
+
+def test_a_bare_date_among_times_is_midnight(read_column):
+    times = read_column("event_at", ["2025-03-01", "2025-03-01 10:00:00"])
+    assert sorted(time.hour for time in times) == [0, 10]
