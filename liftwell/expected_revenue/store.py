@@ -9,7 +9,7 @@ import re
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from liftwell.errors import InputError
 from liftwell.stored import Stored, read_stored, write_stored
@@ -33,6 +33,8 @@ class Version(Stored):
     target: Target
     segments: tuple[str, ...]
     features: tuple[str, ...]
+    feature_digests: dict[str, str] = Field(default_factory=dict)
+    """Of each feature's SQL, as it was at training."""
     data_through: datetime
     trained_through: datetime
     calibrated_through: datetime

@@ -1,5 +1,6 @@
 """Training on first need or on request, and deciding which version each experiment keeps."""
 
+import hashlib
 import os
 import sys
 from dataclasses import asdict
@@ -58,7 +59,7 @@ def settle_versions(workspace: Workspace, warehouse: Warehouse) -> pa.Table:
         trials = version.training.training_trials
         _say(f"Trained revenue model {number} on {trials:,} trials: {FOLDER}/{store.path(number).name}")
 
-    faults = {number: _fault(version, workspace) for number, version in versions.items()}
+    faults = {number: version_fault(version, workspace) for number, version in versions.items()}
     usable = {number: version for number, version in versions.items() if faults[number] is None}
     current = max(usable or versions)
     kept = dict(pins)
@@ -111,6 +112,7 @@ def _train(workspace: Workspace, warehouse: Warehouse, data_through: datetime) -
         target=_target(block),
         segments=block.segments,
         features=tuple(workspace.models_in("trial_features")),
+        feature_digests=_feature_digests(workspace),
         data_through=data_through,
         trained_through=started_at[training.training_trials - 1].item(),
         calibrated_through=started_at[training.training_trials + training.calibration_trials - 1].item(),
@@ -118,11 +120,18 @@ def _train(workspace: Workspace, warehouse: Warehouse, data_through: datetime) -
     )
 
 
+def _feature_digests(workspace: Workspace) -> dict[str, str]:
+    """Spacing and line ends change no feature, and differ between checkouts."""
+    paths = (workspace.root / "models" / "trial_features").rglob("*.sql")
+    digests = {path.stem: hashlib.sha256(b" ".join(path.read_bytes().split())).hexdigest() for path in paths}
+    return {name: digests[name] for name in workspace.models_in("trial_features")}
+
+
 def _target(block: ExpectedRevenue) -> Target:
     return Target(**block.model_dump(include=set(Target.model_fields)))
 
 
-def _fault(version: Version, workspace: Workspace) -> str | None:
+def version_fault(version: Version, workspace: Workspace) -> str | None:
     """Say why a version cannot score this workspace's trials, if it cannot."""
     block = block_of(workspace)
     for key, then in version.target:
@@ -132,6 +141,8 @@ def _fault(version: Version, workspace: Workspace) -> str | None:
         return f"The model needs the segment {lost[0]}, which is no longer listed."
     if lost := sorted(set(version.features) - set(workspace.models_in("trial_features"))):
         return f"The model needs models/trial_features/{lost[0]}.sql, which is gone."
+    if edited := sorted(version.feature_digests.items() - _feature_digests(workspace).items()):
+        return f"The SQL of models/trial_features/{edited[0][0]}.sql has changed since training."
     return None
 
 

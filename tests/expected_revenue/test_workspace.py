@@ -12,6 +12,8 @@ from typer.testing import CliRunner
 from liftwell.cli import app
 from liftwell.errors import InputError
 from liftwell.expected_revenue.store import ModelStore
+from liftwell.expected_revenue.versions import version_fault
+from liftwell.workspace import load_workspace
 from stats_py.expected_revenue.simulation import SEGMENTS, simulate_customers
 from tests.workspaces import EVENTS, Workspace
 
@@ -203,6 +205,17 @@ def test_a_changed_horizon_neither_retrains_nor_scores(life):
     result = life.outdated.results["matured", "expected_revenue", "B"]
     assert (result["mean"], result["reason"]) == (None, "model_outdated")
     assert "horizon_days: 100" in life.outdated.models[0]["detail"]
+
+
+def test_an_edited_feature_outdates_the_model_and_new_line_ends_do_not(life):
+    life.workspace.configure(expected_revenue=BLOCK)
+    root, version = life.workspace.root, ModelStore(life.workspace.root).read(1)
+    feature = root / "models/trial_features/weekend_use.sql"
+    sql = feature.read_text()
+    feature.write_text(sql.replace(" where ", "\r\nwhere "))
+    assert version_fault(version, load_workspace(root)) is None
+    feature.write_text(sql.replace("> 5", "> 4"))
+    assert "weekend_use.sql has changed" in version_fault(version, load_workspace(root))
 
 
 def test_a_feature_without_a_time_is_refused(life):
