@@ -57,6 +57,23 @@ def detectable_difference(
 
 
 @quietly
+def detectable_scaled_difference(
+    units: ArrayLike,
+    mean: ArrayLike,
+    variance: ArrayLike,
+    critical: ArrayLike,
+    power: float = 0.8,
+) -> Floats:
+    """Return the smallest detectable rise of a positive mean at an even split, when the spread rises with it.
+
+    `variance` is `unit_variance` with no lift. NaN where the spread outgrows every lift.
+    """
+    k = divide(detectable_difference(units, variance, critical, power), mean) ** 2 / 2
+    # The positive root of lift^2 = k * (1 + (1 + lift)^2).
+    return only(k < 1, np.multiply(mean, (k + np.sqrt(k * (2 - k))) / (1 - k)))
+
+
+@quietly
 def detectable_rate_difference(
     units: ArrayLike,
     rate: ArrayLike,

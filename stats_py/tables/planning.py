@@ -59,21 +59,34 @@ class Traffic:
         critical = self.critical(aim)
         variance = power.unit_variance(self.variance, self.variance, correlation=correlation)
         rising_rate = np.where(self.direction > 0, self.mean, 1 - self.mean)
-        return self.direction * np.where(
-            self.is_proportion,
-            power.detectable_rate_difference(
-                units, rising_rate, critical, aim.power, correlation=correlation
-            ),
+        return self.direction * np.select(
+            [self.is_proportion, self._spread_grows],
+            [
+                power.detectable_rate_difference(
+                    units, rising_rate, critical, aim.power, correlation=correlation
+                ),
+                power.detectable_scaled_difference(units, self.mean, variance, critical, aim.power),
+            ],
             power.detectable_difference(units, variance, critical, aim.power),
         )
 
     def variance_at(self, difference: Floats, correlation: Floats) -> Floats:
         """Return `power.unit_variance` with that difference; NaN for a rate outside 0 to 1."""
         rate = self.mean + difference
-        treatment = np.where(
-            self.is_proportion, only((rate >= 0) & (rate <= 1), rate * (1 - rate)), self.variance
+        treatment = np.select(
+            [self.is_proportion, self._spread_grows],
+            [
+                only((rate >= 0) & (rate <= 1), rate * (1 - rate)),
+                self.variance * divide(rate, self.mean) ** 2,
+            ],
+            self.variance,
         )
         return power.unit_variance(treatment, self.variance, correlation=correlation)
+
+    @property
+    def _spread_grows(self) -> Flags:
+        """A lift may multiply every total. A fall is not counted on to narrow the spread."""
+        return ~self.in_points & (self.mean > 0) & (self.direction > 0)
 
 
 @quietly

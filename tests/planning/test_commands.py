@@ -79,12 +79,14 @@ def planned(workspace, metric, weeks, traffic_share=1, cuped=False):
 @pytest.mark.parametrize(("weeks", "share"), [(1, 1), (2, 0.25)])
 def test_a_mean_is_planned_from_the_last_weeks_whose_windows_closed(workspace, events, weeks, share):
     y, x = totals(events, DAYS - 7 - 7 * weeks, DAYS - 7, events["value"], window_days=7)
-    effect_size = NormalIndPower().solve_power(nobs1=len(y) * share / 2, alpha=0.04, power=0.8)
     row, adjusted = (planned(workspace, "revenue", weeks, share, cuped) for cuped in (False, True))
     assert (row["visitors"], row["days_to_verdict"]) == (int(len(y) * share), 7 * weeks + 7)
-    assert row["detectable_lift"] == approx(effect_size * y.std(ddof=1) / y.mean(), rel=1e-3)
-    remaining = np.sqrt(1 - stats.pearsonr(x, y).statistic ** 2)
-    assert adjusted["detectable_lift"] == approx(row["detectable_lift"] * remaining)
+    remaining = 1 - stats.pearsonr(x, y).statistic ** 2
+    for lift, unexplained in [(row["detectable_lift"], 1), (adjusted["detectable_lift"], remaining)]:
+        treated = y * (1 + lift)
+        spread = np.sqrt(unexplained * (y.var(ddof=1) + treated.var(ddof=1)) / 2)
+        effect_size = (treated.mean() - y.mean()) / spread
+        assert NormalIndPower().power(effect_size, len(y) * share / 2, alpha=0.04) == approx(0.8, abs=1e-4)
 
 
 def test_a_rate_reaches_its_power_at_the_detectable_lift(workspace, events):
