@@ -76,6 +76,9 @@ def _experiments(root: Path) -> Iterator[RenderableType]:
                 yield _indented(
                     Text(f"and {len(rows) - MAX_COMPARISONS:,} more in experiment_results", "dim")
                 )
+            for row in filter(_ended_small, rows[:MAX_COMPARISONS]):
+                if row["classic_p_value"] is not None:
+                    yield _indented(_text(_textbook_test(row), "dim"))
             if any(row["is_partial"] for row in rows):
                 yield _indented(Text("Some visitors' windows are still open.", "dim"))
     if rest := experiments[MAX_LISTED:]:
@@ -120,7 +123,20 @@ def _effect(row: Row) -> tuple[str, str]:
 def _verdict(row: Row) -> Text:
     needs_reason = row["p_value"] is None and row["reason"]
     reason = f" ({row['reason'].replace('_', ' ')})" if needs_reason else ""
+    if _ended_small(row):
+        reason = " (too little data)"
     return Text(row["verdict"] + reason, COLOURS.get(row["verdict"], ""))
+
+
+def _ended_small(row: Row) -> bool:
+    return bool(row.get("is_final")) and row["reason"] == "too_early"
+
+
+def _textbook_test(row: Row) -> str:
+    return (
+        f"For {row['metric']} in {row['variant']} the textbook test gives p = {row['classic_p_value']:.2g}, "
+        "which can mislead at this size."
+    )
 
 
 def _by_experiment(rows: Sequence[Row]) -> dict[str, list[Row]]:

@@ -202,11 +202,19 @@ def test_the_printed_verdicts_keep_names_as_text(built, monkeypatch):
     screen = io.StringIO()
     print_verdicts(built.root, Console(file=screen, width=80))
     printed = screen.getvalue()
-    print(printed)
     assert "Ship [red]B [2J: revenue changes by" in printed
     assert "Broken (sample ratio)" in printed
     assert "And 1 more" in printed
     assert "\x1b" not in printed
+
+
+def test_a_test_that_ended_small_prints_its_textbook_figure(built, monkeypatch):
+    monkeypatch.setattr("liftwell.verdicts.MAX_IN_FULL", 20)
+    screen = io.StringIO()
+    print_verdicts(built.root, Console(file=screen, width=200))
+    p_value = stats.ttest_ind(*SERIES.values(), equal_var=False).pvalue
+    assert f"For revenue in B the textbook test gives p = {p_value:.2g}," in screen.getvalue()
+    assert "too early" not in screen.getvalue()
 
 
 def test_an_interaction_follows_a_change_in_only_one_of_the_pair(built):
