@@ -26,11 +26,13 @@ class Liftwell(dbtPlugin):
     def _hand_over(self, project: Path) -> None:
         from liftwell.package import install_package
         from liftwell.plan.assemble import assemble_plan, plan_variables
+        from liftwell.spark import is_spark_build
         from liftwell.workspace import activate, load_workspace
 
         workspace = load_workspace(project)
         activate(workspace)
-        plan = assemble_plan(workspace)
+        # A shared scan respells the metrics' expressions in DuckDB's dialect.
+        plan = assemble_plan(workspace, share_scan=not is_spark_build())
         if os.environ.get("LIFTWELL_REHEARSAL"):
             from liftwell.planning.rehearsal import rehearsal_plan
 

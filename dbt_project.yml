@@ -9,8 +9,8 @@ clean-targets: [target]
 flags:
   send_anonymous_usage_stats: false
 
-on-run-start: "{{ liftwell.distrust_partial_run() }}"
-on-run-end: "{{ liftwell.say_if_not_published(results) }}"
+on-run-start: "{% do liftwell.take_over() %}{{ liftwell.distrust_partial_run() }}"
+on-run-end: "{% do liftwell.hand_over(results) %}{{ liftwell.say_if_not_published(results) }}"
 
 # The plugin sets LIFTWELL_USES_* for the project that imports the package. The demo uses everything.
 models:

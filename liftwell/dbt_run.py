@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from liftwell.errors import InputError
-from liftwell.workspace import load_workspace
+from liftwell.workspace import Workspace, load_workspace
 
 _QUIET = [
     "--log-level",
@@ -27,13 +27,25 @@ _SECONDS_BETWEEN_LINES = 5
 
 def run_dbt(root: Path, arguments: Sequence[str] = ("build",)) -> None:
     """Run one dbt command in a workspace. Raises InputError with the cause when it fails."""
+    with working_in(root):
+        invoke_dbt(arguments)
+
+
+@contextlib.contextmanager
+def working_in(root: Path) -> Iterator[Workspace]:
+    """Enter a workspace's folder, and keep other builds out of it."""
     workspace = load_workspace(root)  # a typo is reported before dbt is even imported
     workspace.cache.mkdir(exist_ok=True)
     try:
         with FileLock(workspace.cache / "build.lock", timeout=0), contextlib.chdir(workspace.root):
-            outcome = _invoke(arguments)
+            yield workspace
     except Timeout:
         raise InputError(f"Another build is running in {workspace.root}. Wait for it to end") from None
+
+
+def invoke_dbt(arguments: Sequence[str]) -> Any:
+    """Run one dbt command in the current folder, and return its result."""
+    outcome = _invoke(arguments)
     if outcome.exception:
         raise InputError(_cause(str(outcome.exception) or repr(outcome.exception)))
     if not outcome.success:
@@ -41,6 +53,7 @@ def run_dbt(root: Path, arguments: Sequence[str] = ("build",)) -> None:
         raise InputError(
             "\n".join([*dict.fromkeys(failures), "Nothing was published; the last results stay."])
         )
+    return outcome.result
 
 
 def _invoke(arguments: Sequence[str]) -> Any:
@@ -106,6 +119,8 @@ def _cause(message: str) -> str:
         return (
             f"The warehouse is in use by another program. BI tools should open results/ instead.\n{message}"
         )
+    if "Could not find adapter type spark" in message:
+        return "Spark is not installed. Run `pip install 'liftwell[spark]'`"
     if "Traceback (most recent call last)" in message:
         last_traceback = message.rsplit("Traceback (most recent call last):", 1)[1]
         indent = re.findall(r"^( *)  File ", last_traceback, re.MULTILINE)[0]

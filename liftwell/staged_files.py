@@ -13,6 +13,8 @@ from dbt_common.events.types import Note
 from liftwell.feeds.staging import StagedFile, stage_feeds
 from liftwell.package import code_version
 from liftwell.plan.experiments import digest
+from liftwell.spark import SCRATCH_FOLDER, is_spark_build
+from liftwell.spark.files import readable_by_spark
 from liftwell.workspace import Workspace
 
 _SCHEMA = pa.schema(
@@ -34,6 +36,9 @@ def list_staged_files(workspace: Workspace, session: Any) -> pa.Table:
     """Convert the files that need it. `part` changes whenever a file's summary by day could."""
     settings = workspace.settings
     files = stage_feeds(settings.feeds, workspace.root, workspace.cache / "feeds", settings.timezone, _say)
+    if is_spark_build():
+        copies = workspace.cache / SCRATCH_FOLDER
+        files = [readable_by_spark(file, copies / f"{n}.parquet", session) for n, file in enumerate(files)]
     # Summaries are by day, so an as_of at midnight needs no new ones.
     splits_a_day = settings.as_of and (
         settings.as_of.tzinfo or settings.as_of.time() != settings.as_of.min.time()

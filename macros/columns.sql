@@ -3,7 +3,7 @@
 {# Lower-case name -> [name as written, type]. #}
 {% macro columns_of(relation) %}
     {% set columns = {} %}
-    {% for name, type in run_query('select column_name, column_type from (describe select * from ' ~ relation ~ ')') %}
+    {% for name, type in liftwell.described(relation) %}
         {% do columns.update({name | lower: [name, type]}) %}
     {% endfor %}
     {{ return(columns) }}
@@ -11,12 +11,13 @@
 
 {% macro require_column(columns, name, source) %}
     {% if name | lower not in columns %}
-        {% set nearest = run_query(
+        {% set nearest = target.type == 'duckdb' and run_query(
             'select max_by(name, jaro_winkler_similarity(name, ' ~ liftwell.text(name | lower) ~ ')) from unnest('
             ~ liftwell.text(tojson(columns | list)) ~ '::json::varchar[]) as names (name)'
         )[0][0] %}
+        {% set hint = "The nearest is '" ~ nearest ~ "', of: " if nearest else 'The columns are: ' %}
         {{ exceptions.raise_compiler_error(
-            source ~ ": there is no column '" ~ name ~ "'. The nearest is '" ~ nearest ~ "', of: " ~ columns | join(', ')
+            source ~ ": there is no column '" ~ name ~ "'. " ~ hint ~ columns | join(', ')
         ) }}
     {% endif %}
     {{ return(columns[name | lower]) }}
@@ -43,7 +44,7 @@
         {{ exceptions.raise_compiler_error(
             source ~ ": the column '" ~ column[0] ~ "' is " ~ type ~ ' and must be ' ~ advice
         ) }}
-    {% elif wanted == 'timestamp' and type.endswith('TIME ZONE') %}
+    {% elif wanted == 'timestamp' and type in ('TIMESTAMP WITH TIME ZONE', 'TIMESTAMPTZ_NS') %}
         {{ return(liftwell.zoned_to_utc(name)) }}
     {% elif wanted == 'timestamp' and naive_is_local %}
         {{ return(liftwell.local_to_utc(name)) }}

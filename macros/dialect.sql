@@ -1,68 +1,69 @@
-{# What SQL engines spell differently. #}
+{# What SQL engines spell differently. Each macro has one version in dialects/ per engine, with the same result. #}
 
-{% macro text(value) -%}
-    '{{ value | string | replace("'", "''") }}'
-{%- endmacro %}
+{% macro text(value) %}{{ adapter.dispatch('text', 'liftwell')(value | string) }}{% endmacro %}
 
-{% macro identifier(name) -%}
-    "{{ name | replace('"', '""') }}"
-{%- endmacro %}
+{% macro identifier(name) %}{{ adapter.dispatch('identifier', 'liftwell')(name) }}{% endmacro %}
 
-{% macro json_rows(content, columns) -%}
-    {%- set structure = {} -%}
-    {%- for column in columns.split(',') -%}
-        {%- do structure.update({column.split()[0]: column.split()[1]}) -%}
-    {%- endfor -%}
-    (select unnest(from_json({{ liftwell.text(content) }}, '{{ tojson([structure]) }}'), max_depth := 2))
-{%- endmacro %}
+{# A JSON list of objects as a relation with the given columns: {name: type}. #}
+{% macro json_rows(content, columns) %}{{ adapter.dispatch('json_rows', 'liftwell')(content, columns) }}{% endmacro %}
 
-{% macro parquet_files(paths) -%}
-    read_parquet(
-        [{% for path in paths %}{{ liftwell.text(path) }}{{ ', ' if not loop.last }}{% endfor %}],
-        hive_partitioning = false
-    )
-{%- endmacro %}
+{# The paths are escaped as by Python's glob.escape. #}
+{% macro parquet_files(paths) %}{{ adapter.dispatch('parquet_files', 'liftwell')(paths) }}{% endmacro %}
+
+{# A relation's columns as [name, type], with the types under DuckDB's names. #}
+{% macro described(relation) %}{{ return(adapter.dispatch('described', 'liftwell')(relation)) }}{% endmacro %}
 
 {# Adds up to the same number for the same rows, in any order. #}
-{% macro checksum(columns) -%}
-    cast(sum(hash(hash({{ columns | join(', ') }}))) as decimal(38, 0))
-{%- endmacro %}
+{% macro checksum(columns) %}{{ adapter.dispatch('checksum', 'liftwell')(columns) }}{% endmacro %}
 
-{# Sorts by a time, then by a positive integer. One wide number compares faster than a pair. #}
-{% macro time_then_key(time, key) -%}
-    (cast(epoch_us({{ time }}) as hugeint) * 4294967296 + {{ key }})
-{%- endmacro %}
+{# Which of the paths given to parquet_files a row came from, counting from 0. #}
+{% macro file_position() %}{{ adapter.dispatch('file_position', 'liftwell')() }}{% endmacro %}
 
-{# Times are naive UTC throughout, so no result depends on the session's time zone. #}
-{% macro zoned_to_utc(time) -%}
-    make_timestamp(epoch_us({{ time }}))
-{%- endmacro %}
+{# The part at the position that is in the column _origin. #}
+{% macro part_of_row(parts) %}{{ adapter.dispatch('part_of_row', 'liftwell')(parts) }}{% endmacro %}
 
-{% macro local_to_utc(time) -%}
-    {%- set zone = liftwell.plan('timezone') -%}
-    {%- set naive = 'cast(' ~ time ~ ' as timestamp)' -%}
-    {{ naive if zone == 'UTC' else liftwell.zoned_to_utc('timezone(' ~ liftwell.text(zone) ~ ', ' ~ naive ~ ')') }}
-{%- endmacro %}
+{# Sorts by a time, then by a positive integer. #}
+{% macro time_then_key(time, key) %}{{ adapter.dispatch('time_then_key', 'liftwell')(time, key) }}{% endmacro %}
 
-{% macro local_date(time) -%}
-    {%- set zone = liftwell.plan('timezone') -%}
-    {%- if zone == 'UTC' -%}
-        cast({{ time }} as date)
-    {%- else -%}
-        cast(timezone({{ liftwell.text(zone) }}, make_timestamptz(epoch_us({{ time }}))) as date)
-    {%- endif -%}
-{%- endmacro %}
+{# Numbers the rows from 1, in whichever order is cheapest. #}
+{% macro any_row_number() %}{{ adapter.dispatch('any_row_number', 'liftwell')() }}{% endmacro %}
 
-{# The last day of a span that ends just before `time`. #}
-{% macro date_before(time) -%}
-    {{ liftwell.local_date('(' ~ time ~ ' - interval 1 microsecond)') }}
-{%- endmacro %}
+{# The first value in a window that is not null. #}
+{% macro first_known(value) %}{{ adapter.dispatch('first_known', 'liftwell')(value) }}{% endmacro %}
+
+{# Text without the spaces around it, of any width. #}
+{% macro trimmed(value) %}{{ adapter.dispatch('trimmed', 'liftwell')(value) }}{% endmacro %}
+
+{# A number that was cast to text, spelled as DuckDB spells it. #}
+{% macro respelled(number) %}{{ adapter.dispatch('respelled', 'liftwell')(number) }}{% endmacro %}
+
+
+{# Lists #}
+
+{% macro list_of(items) %}{{ adapter.dispatch('list_of', 'liftwell')(items | join(', ')) }}{% endmacro %}
+
+{# In a select list: one row per item. #}
+{% macro each(items) %}{{ adapter.dispatch('each', 'liftwell')(items) }}{% endmacro %}
+
+{# An aggregate: the values, in the ascending order of the given expressions. #}
+{% macro ordered_list(value, order) %}{{ adapter.dispatch('ordered_list', 'liftwell')(value, order) }}{% endmacro %}
+
+{% macro joined(items, separator) %}{{ adapter.dispatch('joined', 'liftwell')(items, separator) }}{% endmacro %}
+
+{% macro json_texts(json) %}{{ adapter.dispatch('json_texts', 'liftwell')(json) }}{% endmacro %}
+
+
+{# Times #}
+
+{% macro zoned_to_utc(time) %}{{ adapter.dispatch('zoned_to_utc', 'liftwell')(time) }}{% endmacro %}
+
+{# A time that the clocks show twice is the later one. #}
+{% macro clock_to_utc(time, zone) %}{{ adapter.dispatch('clock_to_utc', 'liftwell')(time, zone) }}{% endmacro %}
+
+{% macro utc_to_clock(time, zone) %}{{ adapter.dispatch('utc_to_clock', 'liftwell')(time, zone) }}{% endmacro %}
 
 {# A day is exactly 24 hours here. #}
-{% macro plus_days(time, days) -%}
-    make_timestamp(epoch_us({{ time }}) + cast(({{ days }}) * 86400e6 as bigint))
-{%- endmacro %}
+{% macro plus_days(time, days) %}{{ adapter.dispatch('plus_days', 'liftwell')(time, days) }}{% endmacro %}
 
-{% macro dates_between(first, last) -%}
-    cast(unnest(generate_series({{ first }}, {{ last }}, interval 1 day)) as date)
-{%- endmacro %}
+{# In a select list: one row per date, both ends included. #}
+{% macro dates_between(first, last) %}{{ adapter.dispatch('dates_between', 'liftwell')(first, last) }}{% endmacro %}

@@ -38,8 +38,8 @@
             select
                 feed, name, kind, columns,
                 {# DuckDB sizes a scan by its first file, and plans joins badly when it guesses too low. #}
-                list(parquet order by row_count desc, part)::json::varchar,
-                list(part order by row_count desc, part)::json::varchar
+                cast(to_json({{ liftwell.ordered_list('parquet', '-row_count, part') }}) as string) as paths,
+                cast(to_json({{ liftwell.ordered_list('part', '-row_count, part') }}) as string) as parts
             from {{ files }}
             where {{ file_filter }} and {{ 'kind = ' ~ liftwell.text(kind) if kind else 'true' }}
             group by all
@@ -80,19 +80,23 @@
             cast(null as {{ type | replace('varchar', 'string') }})
         {%- endif %} as {{ name }},
         {%- endfor %}
-        {%- for name in passed | unique | sort if name not in types %}
+        {%- for name in passed if name not in types %}
         {{ liftwell.identifier(input.columns[name][0]) if name in input.columns else 'null' }} as {{ liftwell.identifier(name) }},
         {%- endfor %}
         {{ marker }} as _origin
     from {{ input.relation }}
 {%- endmacro %}
 
+{% macro column_names(inputs) %}
+    {{ return(inputs | map(attribute='columns') | map('list') | sum(start=[]) | unique | sort | list) }}
+{% endmacro %}
+
 {# The usable rows of every feed of a kind, dated before a column of feed_reach. `_origin` is the feed's position. #}
 {% macro feed_rows(kind, before='as_of') -%}
     {%- set keys, reach = liftwell.feed_keys(kind), ref('liftwell', 'feed_reach') -%}
     {%- set nothing = {'feed': 0, 'kind': kind, 'columns': {}, 'relation': '(select 1 as one) as nothing'} -%}
     {%- set inputs = liftwell.feed_inputs(kind) or [nothing] -%}
-    {%- set passed = inputs | map(attribute='columns') | map('list') | sum(start=[]) -%}
+    {%- set passed = liftwell.column_names(inputs) -%}
     select *
     from (
         {%- for input in inputs %}

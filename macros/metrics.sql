@@ -1,11 +1,16 @@
+{# The columns that a metric's model must have: {name: type}. #}
+{% macro metric_columns(metric) %}
+    {% set required = {'visitor_id': 'varchar', 'event_at': 'timestamp'} %}
+    {% for number in metric.numbers %}{% do required.update({number: 'double'}) %}{% endfor %}
+    {% if metric.type == 'category' %}{% do required.update({'value': 'varchar'}) %}{% endif %}
+    {% if metric.is_built_in %}{% do required.update({'experiment': 'varchar'}) %}{% endif %}
+    {{ return(required) }}
+{% endmacro %}
+
 {# A metric's rows, with its columns checked against its type. #}
 {% macro metric_input(metric) -%}
-    {%- set required = {'visitor_id': 'varchar', 'event_at': 'timestamp'} -%}
-    {%- for number in metric.numbers %}{% do required.update({number: 'double'}) %}{% endfor -%}
-    {%- if metric.type == 'category' %}{% do required.update({'value': 'varchar'}) %}{% endif -%}
-    {%- if metric.is_built_in %}{% do required.update({'experiment': 'varchar'}) %}{% endif -%}
     {%- set relation = ref('liftwell', metric.metric) if metric.is_built_in else liftwell.users_model(metric.metric) -%}
-    {{ liftwell.checked_rows(relation, metric.path, required) }}
+    {{ liftwell.checked_rows(relation, metric.path, liftwell.metric_columns(metric)) }}
 {%- endmacro %}
 
 {# An audience's rows. Without `eligible_at`, a visitor has always belonged. #}
@@ -45,7 +50,7 @@
 
 {% macro running_total(measure, window) -%}
     {%- if measure.aggregate == 'first' -%}
-        coalesce(first_value({{ measure.name }} ignore nulls) over {{ window }}, 0)
+        coalesce({{ liftwell.first_known(measure.name) }} over {{ window }}, 0)
     {%- else -%}
         cast(sum({{ measure.name }}) over {{ window }} as {{ 'int' if measure.aggregate == 'count' else 'double' }})
     {%- endif -%}

@@ -11,7 +11,9 @@
 
 {# A part of the plan as a relation with the given columns: "name type, name type". #}
 {% macro plan_rows(part, columns) -%}
-    {{ liftwell.json_rows(tojson(liftwell.plan(part)), columns) }}
+    {%- set types = {} -%}
+    {%- for column in columns.split(',') %}{% do types.update([column.split()]) %}{% endfor -%}
+    {{ liftwell.json_rows(tojson(liftwell.plan(part)), types) }}
 {%- endmacro %}
 
 {# A model of the project that imports Liftwell, or `package.model`. It may share a name with one of ours. #}

@@ -9,7 +9,7 @@
         where false
         {%- if path %}
         union all by name
-        select * from {{ liftwell.parquet_files([modules.re.sub('([*?[])', '[\\1]', path)]) }}
+        select * from {{ liftwell.parquet_files([liftwell.glob_escaped(path)]) }}
         {%- endif %}
     ) as saved
 {%- endmacro %}

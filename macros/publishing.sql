@@ -20,6 +20,7 @@
         {% do pending.extend(graph.nodes[id].depends_on.nodes or []) %}
     {% endfor %}
     {% set selected = [] if invocation_args_dict.get('empty') or invocation_args_dict.get('sample') else selected_resources %}
+    {% set selected = selected + liftwell.spark_step().get('built', []) %}
     {% set missing = [] %}
     {% for id, node in graph.nodes.items() if node.resource_type in resource_types and id not in selected %}
         {% set parents = node.depends_on.nodes or [] %}
@@ -49,7 +50,7 @@
 
 {# Runs once everything that reads the stale experiments' rows has been built. #}
 {% macro mark_reduced() %}
-    {% if execute and not liftwell.unselected(['model']) %}
+    {% if execute and not liftwell.spark_step() and not liftwell.unselected(['model']) %}
         update {{ liftwell.sibling('experiment_status') }} set is_reduced = true
     {% endif %}
 {% endmacro %}

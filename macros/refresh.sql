@@ -23,10 +23,25 @@
     {{ return({'relations': [target]}) }}
 {% endmaterialization %}
 
-{# One of the package's relations, without an edge in the DAG. #}
-{% macro sibling(name) %}
-    {% set node = graph.nodes['model.liftwell.' ~ name] %}
+{# On Spark every experiment is stale in every build. #}
+{% materialization by_experiment, adapter='spark' %}
+    {% set target, existing = this.incorporate(type='table'), load_cached_relation(this) %}
+    {% if existing %}{% do adapter.drop_relation(existing) %}{% endif %}
+    {% call statement('main') %}{{ create_table_as(false, target, sql) }}{% endcall %}
+    {{ return({'relations': [target]}) }}
+{% endmaterialization %}
+
+{% macro relation_of(id) %}
+    {% set node = graph.nodes[id] %}
     {{ return(api.Relation.create(node.database, node.schema, node.alias)) }}
+{% endmacro %}
+
+{# One of the package's relations, without an edge in the DAG. #}
+{% macro sibling(name) %}{{ return(liftwell.relation_of('model.liftwell.' ~ name)) }}{% endmacro %}
+
+{# Whether this model's last version is there to be built upon. #}
+{% macro has_last_version() %}
+    {{ return(target.type == 'duckdb' and not flags.FULL_REFRESH and liftwell.is_built(this)) }}
 {% endmacro %}
 
 {# Stale experiments hold the highest keys. As a literal, the bound skips the others' stored rows unread. #}
@@ -62,7 +77,7 @@
 
 {# Whether this model's last version, and everything stored with it, can be built upon. #}
 {% macro can_reuse() %}
-    {% if not execute or flags.FULL_REFRESH or not liftwell.is_built(this) %}{{ return(false) }}{% endif %}
+    {% if not liftwell.has_last_version() %}{{ return(false) }}{% endif %}
     {% for id in liftwell.stored_models() %}
         {% if not liftwell.is_built(liftwell.sibling(graph.nodes[id].name)) %}{{ return(false) }}{% endif %}
     {% endfor %}
@@ -71,7 +86,7 @@
 
 {# A run of only some models can leave stored rows that match no fingerprint, so the next build starts afresh. #}
 {% macro distrust_partial_run() %}
-    {% if execute and flags.WHICH in ('build', 'run') and liftwell.unselected(['model']) %}
+    {% if execute and target.type == 'duckdb' and flags.WHICH in ('build', 'run') and liftwell.unselected(['model']) %}
         {% set status = liftwell.sibling('experiment_status') %}
         {% if liftwell.stored_models() | select('in', selected_resources) | list and liftwell.is_built(status) %}
             update {{ status }} set is_reduced = false

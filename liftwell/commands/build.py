@@ -16,12 +16,20 @@ def build(
     full_refresh: Annotated[
         bool, typer.Option("--full-refresh", help="Reuse nothing from earlier builds.")
     ] = False,
+    target: Annotated[
+        str | None, typer.Option(help="A target in profiles.yml, such as spark. Default: the profile's own.")
+    ] = None,
 ) -> None:
     """Run `dbt build`, publish the results and print the verdicts."""
     from liftwell.dbt_run import run_dbt
+    from liftwell.spark.build import build_on_target
     from liftwell.verdicts import print_verdicts
 
     if as_of:
         os.environ["LIFTWELL_AS_OF"] = as_of
-    run_dbt(directory, ["build", "--full-refresh"] if full_refresh else ["build"])
+    options = ["--full-refresh"] if full_refresh else []
+    if target:
+        build_on_target(directory, target, options)
+    else:
+        run_dbt(directory, ["build", *options])
     print_verdicts(directory)

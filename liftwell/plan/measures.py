@@ -39,11 +39,10 @@ def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list
         for key, metric in enumerate(metrics):
             parts = _PARTS[metric.options.type]
             needed = {column for _, column in parts if column}
-            shared = None
-            if share_scan and parts and metric.plain_sql:
-                shared = as_row_filter(metric.plain_sql, session)
-            if shared and not needed <= set(shared.columns):
-                shared = None
+            row_filter = as_row_filter(metric.plain_sql, session) if parts and metric.plain_sql else None
+            if row_filter and not needed <= set(row_filter.columns):
+                row_filter = None
+            shared = row_filter if share_scan else None
             measures = [_measure(metric, shared, *part) for part in parts]
             planned.append(
                 {
@@ -52,6 +51,7 @@ def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list
                     "type": metric.options.type,
                     "path": metric.path,
                     "is_built_in": metric.is_built_in,
+                    "only_filters_events": row_filter is not None,
                     "shares_scan": shared is not None,
                     "numbers": sorted(needed),
                     "measures": [names.setdefault(measure, f"m{len(names)}") for measure in measures],

@@ -27,7 +27,7 @@ eligible as (
 )
 
 select
-    sightings.* exclude (reason),
+    sightings.* except (reason),
     coalesce(
         sightings.reason,
         case

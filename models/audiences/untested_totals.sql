@@ -23,7 +23,7 @@ links as (
 
 metric_rows as (
     select
-        metric_rows.* exclude (visitor_id),
+        metric_rows.* except (visitor_id),
         coalesce(links.user_id, metric_rows.visitor_id) as visitor_id
     from {{ ref('liftwell', 'metric_rows') }} as metric_rows
     left join links on metric_rows.visitor_id = links.anonymous_id

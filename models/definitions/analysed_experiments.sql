@@ -1,4 +1,9 @@
 -- One row per declared experiment, and per undeclared one in the feed that can inform a prior.
+{% set shared = [
+    'experiment', 'starts_at', 'ends_at', 'control', 'alpha', 'sequential', 'cuped', 'planned_visitors',
+    'keeps_multi_variant', 'is_clustered', 'is_bandit', 'definition',
+] %}
+
 with declared as (
     select * from {{ liftwell.last_in_use(['declared_experiments', ['rehearsal', 'rehearsed_experiments']]) }}
 ),
@@ -27,29 +32,33 @@ found as (
         {{ liftwell.local_to_utc('max(last_day) + 1') }} as ends_at,
         -- The prior on the lift is symmetric, so a wrong guess at the control costs little.
         coalesce(min(case when lower(variant) like '%control%' then variant end), min(variant)) as control,
-        list_sort(array_agg(variant)) as found_variants
+        {{ liftwell.ordered_list('variant', 'variant') }} as found_variants,
+        0.05 as alpha,
+        false as sequential,
+        true as cuped,
+        20000 as planned_visitors,
+        false as keeps_multi_variant,
+        false as is_clustered,
+        false as is_bandit,
+        '' as definition
     from found_variants
     group by experiment
     having count(*) between 2 and 100
+),
+
+newest as (
+    select max(starts_at) as starts_at from declared
 )
 
+-- No experiment is on both sides.
 select
-    *,
-    true as is_declared
+    declared.* except ({{ shared | join(', ') }}),
+    {%- for name in shared %}
+    coalesce(declared.{{ name }}, found.{{ name }}) as {{ name }},
+    {%- endfor %}
+    found.found_variants,
+    declared.experiment is not null as is_declared
 from declared
-
-union all by name
-
-select
-    *,
-    false as is_declared,
-    0.05 as alpha,
-    false as sequential,
-    true as cuped,
-    20000 as planned_visitors,
-    false as keeps_multi_variant,
-    false as is_clustered,
-    false as is_bandit,
-    '' as definition
-from found
-where ends_at <= (select max(declared.starts_at) from declared)
+full join found on declared.experiment = found.experiment
+cross join newest
+where declared.experiment is not null or found.ends_at <= newest.starts_at

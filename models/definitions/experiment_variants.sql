@@ -11,20 +11,23 @@ found as (
         experiment,
         starts_at,
         control,
-        unnest(found_variants) as variant
+        {{ liftwell.each('found_variants') }} as variant
     from {{ ref('liftwell', 'analysed_experiments') }}
 ),
 
 variants as (
     select * from declared
-    union all by name
+    union all
     select
         experiment,
         0 as period,
         starts_at,
+        null as ends_at,
+        null as segment,
         variant,
         cast(row_number() over (partition by experiment order by variant) - 1 as int) as position,
-        variant = control as is_control
+        variant = control as is_control,
+        null as weight
     from found
 )
 

@@ -23,7 +23,7 @@ select
     metrics.metric_key,
     cast(dense_rank() over (
         partition by roles.experiment
-        order by roles.window_start_days, roles.window_days, roles.delay_days, roles.closed_windows_only
+        order by roles.window_start_days, roles.window_days nulls last, roles.delay_days, roles.closed_windows_only
     ) as int) as window_key
 from roles
 inner join {{ liftwell.plan_rows('metrics', 'metric string, metric_key int') }} as metrics

@@ -5,7 +5,7 @@ with delivered as (
     {{ liftwell.feed_rows('events', before='events_end_at') }}
 )
 
-select delivered.* exclude (_origin)
+select delivered.* except (_origin)
 from delivered
 anti join {{ ref('liftwell', 'repeated_events') }} as repeated
     on
@@ -15,6 +15,6 @@ anti join {{ ref('liftwell', 'repeated_events') }} as repeated
 
 union all
 
-select * exclude (_origin, _is_first)
+select * except (_origin, _is_first)
 from {{ ref('liftwell', 'repeated_events') }}
 where _is_first

@@ -2,7 +2,7 @@
 -- A file is summarised once; later builds take its rows from this table's last version.
 {% set files = ref('liftwell', 'feed_files') %}
 {% set known = 'part in (select part from ' ~ this ~ ')' %}
-{% set reuses = liftwell.is_built(this) and not flags.FULL_REFRESH
+{% set reuses = liftwell.has_last_version()
     and run_query('select count(*) from ' ~ files ~ ' where ' ~ known)[0][0] %}
 
 select
@@ -33,7 +33,7 @@ where part in (select files.part from {{ files }} as files)
 {% for name in names %}{% do quoted.append(liftwell.identifier(name)) %}{% endfor %}
 union all
 select
-    {{ (input.parts | string ~ '[cast(_origin as int) + 1]') if input.parts else 'null' }} as part,
+    {{ liftwell.part_of_row(input.parts) if input.parts else 'null' }} as part,
     {{ input.feed }} as feed,
     '{{ input.kind }}' as kind,
     {{ 'experiment, variant' if input.kind == 'exposures' else 'null as experiment, null as variant' }},
@@ -52,7 +52,7 @@ from (
         count(*) as row_count,
         max({{ time }}) as last_at,
         {{ liftwell.checksum([liftwell.text(names | join(','))] + quoted) }} as checksum
-    from ({{ liftwell.conformed(input, names, 'file_index' if input.parts else 0) }}) as delivered
+    from ({{ liftwell.conformed(input, names, liftwell.file_position() if input.parts else 0) }}) as delivered
     group by all
 ) as summary
 {% endfor %}

@@ -12,7 +12,10 @@ select
     *,
     row_number() over (
         partition by event_id, visitor_id, event_name
-        order by event_at asc, value desc nulls last, hash(*columns(*)) asc
+        order by event_at asc, value desc nulls last, _origin asc
+        {%- for name in liftwell.column_names(liftwell.feed_inputs('events')) %},
+        {{ liftwell.identifier(name) }} asc nulls last
+        {%- endfor %}
     ) = 1 as _is_first
 from ({{ liftwell.feed_rows('events', before='events_end_at') }}) as delivered
 where event_id <> '' and hash(event_id) in (select repeated_ids.id_hash from repeated_ids)

@@ -34,8 +34,8 @@ states as (
         outcomes.visitor_key,
         outcomes.y,
         {{ liftwell.local_date('coalesce(visitors.triggered_at, visitors.first_exposed_at)') }} as entry_date,
-        outcomes.date - entry_date as first_day,
-        outcomes.next_date - entry_date as next_day
+        cast(outcomes.date - entry_date as int) as first_day,
+        cast(outcomes.next_date - entry_date as int) as next_day
     from {{ ref('liftwell', 'capped_outcomes') }} as outcomes
     inner join {{ ref('liftwell', 'first_exposures') }} as visitors
         on outcomes.experiment_key = visitors.experiment_key and outcomes.visitor_key = visitors.visitor_key

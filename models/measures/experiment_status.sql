@@ -22,7 +22,7 @@ needs as (
     select
         experiment,
         max(window_start_days + coalesce(window_days, 0) + delay_days) as days_after_end,
-        string_agg(definition, '' order by metric) as metric_definitions
+        {{ liftwell.joined(liftwell.ordered_list('definition', 'metric'), '') }} as metric_definitions
     from metrics
     group by experiment
 ),

@@ -10,7 +10,7 @@ with model_rows as (
         hash(0) as content
     where false
 
-    {% for metric in liftwell.plan('metrics') | rejectattr('shares_scan') %}
+    {% for metric in liftwell.plan('metrics') | rejectattr('only_filters_events') %}
     union all
     select
         {{ liftwell.text(metric.metric) }} as model,
@@ -18,7 +18,7 @@ with model_rows as (
         {{ 'experiment' if metric.is_built_in else 'null' }} as experiment,
         visitor_id,
         event_at,
-        hash(*columns(*)) as content
+        hash({{ liftwell.metric_columns(metric) | join(', ') }}) as content
     from ({{ liftwell.metric_input(metric) }}) as metric_input
     {% endfor %}
 

@@ -22,7 +22,7 @@ clipped as (
         {% for value, denominator in [('y', 'w'), ('x', 'z')] %}
         case
             -- An infinite or undefined total is a fault in the data, which a cap must not hide.
-            when not isfinite({{ value }}) then {{ value }}
+            when abs({{ value }}) >= cast('inf' as double) then {{ value }}
             when {{ value }} > caps.cap_high then caps.cap_high
             when {{ value }} < caps.cap_low then caps.cap_low
             else {{ value }}

@@ -12,7 +12,7 @@ with windows as (
 
 metrics as (
     select
-        metrics.* exclude (definition),
+        metrics.* except (definition),
         experiments.alpha,
         experiments.sequential,
         experiments.cuped,

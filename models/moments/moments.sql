@@ -126,23 +126,41 @@ by_date as (
     window so_far as (partition by arm_key, metric_key order by date)
 ),
 
+-- The overall row comes twice: with no date, and as the trend's last day.
 slices as (
-    select * from overall
-    union all by name
-    select * from by_segment
-    union all by name
-    select * from by_date
-    union all by name
     select
         overall.*,
-        arms.last_date as date
+        null as dimension,
+        null as segment,
+        case when copies.is_dated then arms.last_date end as date
     from overall
     inner join arms using (arm_key, metric_key)
+    cross join (values (false), (true)) as copies (is_dated)
+    union all
+    select
+        arm_key,
+        metric_key,
+        null as max_y,
+        {{ sums | join(', ') }},
+        dimension,
+        segment,
+        null as date
+    from by_segment
+    union all
+    select
+        arm_key,
+        metric_key,
+        null as max_y,
+        {{ sums | join(', ') }},
+        null as dimension,
+        null as segment,
+        date
+    from by_date
 ),
 
 deviations as (
     select
-        arms.* exclude (arm_key, metric_key),
+        arms.* except (arm_key, metric_key),
         slices.*
         {%- for a, b in pairs %},
         sum_{{ a }}{{ b }} - units * (sum_{{ a }} / units - centre_{{ a }}) * (sum_{{ b }} / units - centre_{{ b }})
@@ -151,7 +169,8 @@ deviations as (
         {%- for a in 'ywxz' %},
         -- What rounding alone could leave is no spread at all.
         deviation_{{ a }}{{ a }} <= 1e-12 * sum_{{ a }}{{ a }} + units * pow(1e-13 * sum_{{ a }} / units, 2)
-        and isfinite(deviation_{{ a }}{{ a }}){{ ' or nonzero_units = 0' if a == 'y' }} as is_constant_{{ a }}
+        and abs(deviation_{{ a }}{{ a }}) < cast('inf' as double)
+        {{- ' or nonzero_units = 0' if a == 'y' }} as is_constant_{{ a }}
         {%- endfor %}
     from slices
     inner join arms using (arm_key, metric_key)

@@ -1,6 +1,6 @@
 -- One row per experiment, metric, variant, period, dimension and segment.
 {{ config(materialized='view') }}
 
-select * exclude (experiment_key, date, max_y)
+select * except (experiment_key, date, max_y)
 from {{ ref('liftwell', 'moments') }}
 where dimension <> ''

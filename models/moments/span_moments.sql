@@ -1,6 +1,7 @@
 -- The moments of the unit states that hold over the same days. This is the last large scan.
 -- Outcomes are kept apart by slot, for the segments; earlier states, which only the trend reads, by arm.
-{{ config(materialized='view') }}
+-- Spark would repeat it for each use of a view.
+{{ config(materialized='table' if target.type == 'spark' else 'view') }}
 
 {% for variables in ('yx', 'ywxz') %}
 select

@@ -1,8 +1,11 @@
 -- The outcomes of what was randomised: visitors, or their clusters.
 {{ config(materialized='view') }}
+{% set columns -%}
+    experiment_key, slot_key, arm_key, date, next_date, metric_key, has_denominator, y, w, x, z, uncapped
+{%- endset %}
 
 select
-    * exclude (visitor_key),
+    {{ columns }},
     visitor_key as unit_key,
     1 as visitors
 from {{ ref('liftwell', 'capped_outcomes') }}
@@ -12,7 +15,11 @@ where experiment_key in (
     where not experiments.is_clustered
 )
 
-union all by name
+union all
 
-select * from {{ ref('liftwell', 'cluster_outcomes') }}
+select
+    {{ columns }},
+    unit_key,
+    visitors
+from {{ ref('liftwell', 'cluster_outcomes') }}
 {% endif %}

@@ -1,6 +1,6 @@
 -- One row per experiment, metric, variant and period.
 {{ config(materialized='view') }}
 
-select * exclude (experiment_key, date, dimension, segment)
+select * except (experiment_key, date, dimension, segment)
 from {{ ref('liftwell', 'moments') }}
 where date is null and dimension is null

@@ -2,7 +2,7 @@
 {{ config(materialized='view') }}
 
 select
-    * exclude (experiment_key, date, dimension, segment, max_y),
-    from_json(segment, '["varchar"]') as levels
+    * except (experiment_key, date, dimension, segment, max_y),
+    {{ liftwell.json_texts('segment') }} as levels
 from {{ ref('liftwell', 'moments') }}
 where dimension = ''

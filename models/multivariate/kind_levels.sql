@@ -11,13 +11,13 @@ with kinds as (
     from {{ ref('liftwell', 'exposure_kinds') }} as kinds
     inner join {{ ref('liftwell', 'keyed_experiments') }} as experiments
         on kinds.experiment_key = experiments.experiment_key
-    where kinds.reason is null and len(experiments.factors) > 0
+    where kinds.reason is null and cast(to_json(experiments.factors) as string) <> '[]'
 ),
 
 from_columns as (
     select
         kinds.kind_key,
-        array_agg(coalesce(attributes.value, 'unknown') order by factors.position) as levels
+        {{ liftwell.ordered_list("coalesce(attributes.value, 'unknown')", 'factors.position') }} as levels
     from kinds
     inner join {{ liftwell.plan_rows('attributes', 'experiment string, attribute string, key string, position int') }}
         as factors

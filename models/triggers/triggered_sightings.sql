@@ -26,7 +26,7 @@ triggers as (
 )
 
 select
-    sightings.* exclude (reason, triggered_at, trigger_event, ends_at),
+    sightings.* except (reason, triggered_at, trigger_event, ends_at),
     triggers.triggered_at,
     coalesce(
         sightings.reason,

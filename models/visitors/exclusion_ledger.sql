@@ -59,9 +59,8 @@ counts as (
     select
         'identity_links' as source_type,
         unnest([links.reason, 'read']) as reason,
-        count(*) as row_count
-    from {{ ref('liftwell', 'person_links') }} as links
-    group by links.reason
+        links.row_count
+    from {{ ref('liftwell', 'link_counts') }} as links
     union all by name
     select
         'experiment' as source_type,
@@ -93,7 +92,7 @@ counts as (
 
 reasons as (
     select
-        * exclude (row_count, visitors),
+        * except (row_count, visitors),
         sum(row_count) as row_count,
         sum(visitors) as visitors
     from counts
@@ -114,7 +113,7 @@ totals as (
 
 -- A source that lost nothing still has a row, to show what was read.
 select
-    * exclude (reason, row_count, visitors, reason_count),
+    * except (reason, row_count, visitors, reason_count),
     case when reason = 'read' then 'none' else reason end as reason,
     case when reason = 'read' then row_count * 0 else row_count end as rows,
     case when reason = 'read' then visitors * 0 else visitors end as visitors

@@ -1,7 +1,7 @@
 -- One row per combination of variant and attributes in a stale experiment. Later steps carry only its number.
 with combinations as (
     select
-        * exclude (visitor_id, exposed_at),
+        * except (visitor_id, exposed_at),
         count(*) as row_count
     from {{ ref('liftwell', 'exposure_rows') }}
     group by all
@@ -21,9 +21,9 @@ select
     variants.is_control,
     cast(row_number() over (
         order by
-            combinations.experiment_key, abs(combinations.timing), combinations.timing, combinations.variant
+            combinations.experiment_key, abs(combinations.timing), combinations.timing, combinations.variant nulls last
             {%- for _ in liftwell.planned('attributes', 'attribute') %},
-            attribute_{{ loop.index }}
+            attribute_{{ loop.index }} nulls last
             {%- endfor %}
     ) as int) as kind_key,
     -- An undeclared variant is still something else that the visitor saw.

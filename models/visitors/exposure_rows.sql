@@ -4,8 +4,7 @@
 {% set columns = liftwell.columns_of(exposures) if liftwell.is_built(exposures) else none %}
 {% set attributes = liftwell.planned('attributes', 'attribute') %}
 {% set built_in = {
-    'day_type': "case when extract(isodow from " ~ liftwell.local_date('exposures.exposed_at') ~ ") >= 6
-        then 'weekend' else 'weekday' end",
+    'day_type': 'case when ' ~ liftwell.is_weekend('exposures.exposed_at') ~ " then 'weekend' else 'weekday' end",
     'new_visitor': "case when first_events.event_at < exposures.exposed_at - interval 30 minute
         then 'returning' else 'new' end",
 } %}

@@ -30,7 +30,7 @@ dropped_by_adapters as (
     select
         feed,
         kind,
-        unnest(left_out) as dropped
+        {{ liftwell.each('left_out') }} as dropped
     from files
 ),
 
@@ -53,21 +53,30 @@ union all
 select
     feed,
     kind,
-    unnest(['read', dropped['reason']]) as reason,
+    {{ liftwell.each(liftwell.list_of(["'read'", "dropped['reason']"])) }} as reason,
     dropped['row_count'] as row_count
 from dropped_by_adapters
+union all
+select
+    feed,
+    kind,
+    reason,
+    row_count
+from feed_days
 union all
 -- A model has no file whose footer counts its rows.
 select
     feed,
     kind,
-    unnest(case when part is null then ['read', reason] else [reason] end) as reason,
+    'read' as reason,
     row_count
 from feed_days
+where part is null
 union all
 select
-    feed,
+    repeats.feed,
     'events' as kind,
-    unnest(['repeated_event', null]) as reason,
-    unnest([row_count, -row_count]) as row_count
+    moves.reason,
+    moves.sign * repeats.row_count as row_count
 from repeats
+cross join (values ('repeated_event', 1), (null, -1)) as moves (reason, sign)

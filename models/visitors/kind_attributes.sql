@@ -19,9 +19,9 @@ select
     kind_key,
     {{ liftwell.text(attribute) }} as attribute,
     {% if is_number %}
-    nullif(regexp_replace(attribute_{{ loop.index }}, '[.]0+$', ''), 'nan') as value,
+    nullif(regexp_replace({{ liftwell.respelled('attribute_' ~ loop.index) }}, '[.]0+$', ''), 'nan') as value,
     {% else %}
-    nullif(trim(attribute_{{ loop.index }}), '') as value,
+    nullif({{ liftwell.trimmed('attribute_' ~ loop.index) }}, '') as value,
     {% endif %}
     {{ is_number | lower }} as is_number
 from {{ kinds }}

@@ -17,7 +17,7 @@ kinds as (
         kinds.kind_key,
         kinds.variant,
         experiments.experiment,
-        array_agg(segments.segment order by segments.dimension) as all_segments,
+        {{ liftwell.ordered_list('segments.segment', 'segments.dimension') }} as all_segments,
         max(case when segments.dimension = experiments.bandit_dimension then segments.segment end) as bandit_segment
     from {{ ref('liftwell', 'exposure_kinds') }} as kinds
     inner join experiments on kinds.experiment_key = experiments.experiment_key

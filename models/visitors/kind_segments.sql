@@ -67,7 +67,9 @@ labelled as (
         attributes.visitors,
         dimensions.dimension,
         dimensions.max_segment_values,
-        string_agg(coalesce(bins.label, attributes.value, 'unknown'), ' x ' order by dimensions.position) as segment
+        {{ liftwell.joined(
+            liftwell.ordered_list("coalesce(bins.label, attributes.value, 'unknown')", 'dimensions.position'), ' x '
+        ) }} as segment
     from attributes
     inner join dimensions
         on attributes.experiment_key = dimensions.experiment_key and attributes.attribute = dimensions.attribute

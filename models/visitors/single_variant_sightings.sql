@@ -2,7 +2,7 @@
 {{ config(materialized='view') }}
 
 select
-    sightings.* exclude (reason),
+    sightings.* except (reason),
     coalesce(
         sightings.reason,
         case when sightings.saw_several_variants and not experiments.keeps_multi_variant then 'multiple_variants' end

@@ -3,7 +3,7 @@
 with cells as (
     select
         *,
-        from_json(segment, '["varchar"]') as levels
+        {{ liftwell.json_texts('segment') }} as levels
     from {{ ref('liftwell', 'visitor_slices') }}
     where dimension = ''
 )
@@ -14,6 +14,6 @@ select
     cells.visitor_id,
     experiments.factors,
     cells.levels,
-    coalesce(array_to_string(cells.levels, ' / '), 'holdout') as cell
+    coalesce({{ liftwell.joined('cells.levels', ' / ') }}, 'holdout') as cell
 from cells
 inner join {{ ref('liftwell', 'declared_experiments') }} as experiments on cells.experiment = experiments.experiment

@@ -1,5 +1,5 @@
 -- One row per person ever exposed. Large tables carry the number, which is exact and never changes.
-{{ config(materialized='incremental', incremental_strategy='append') }}
+{{ config(materialized='table' if target.type == 'spark' else 'incremental', incremental_strategy='append') }}
 
 with ids as (
     select distinct visitor_id from {{ ref('liftwell', 'exposure_rows') }}
@@ -24,7 +24,7 @@ known as (
 select
     people.visitor_id,
     cast(
-        (select coalesce(max(taken.visitor_key), 0) from known as taken) + row_number() over () as int
+        (select coalesce(max(taken.visitor_key), 0) from known as taken) + {{ liftwell.any_row_number() }} as int
     ) as visitor_key
 from people
 anti join known on people.visitor_id = known.visitor_id

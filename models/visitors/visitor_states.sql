@@ -11,7 +11,7 @@ with windows as (
 
 metric_rows as (
     select
-        metric_rows.* exclude (visitor_id),
+        metric_rows.* except (visitor_id),
         id_keys.visitor_key,
         {{ liftwell.local_date('metric_rows.event_at') }} as event_date
     from {{ ref('liftwell', 'metric_rows') }} as metric_rows
@@ -74,7 +74,7 @@ running as (
         slot_key,
         visitor_key,
         date,
-        lead(date) over so_far as next_date
+        lead(date) over (partition by slot_key, visitor_key order by date) as next_date
         {%- for measure in measures %},
         {{ liftwell.running_total(measure, 'so_far') }} as {{ measure.name }}
         {%- endfor %}

@@ -34,7 +34,7 @@ with windows as (
 )
 
 select
-    * exclude (closed_windows_only, delay_days, known_at),
+    * except (closed_windows_only, delay_days, known_at),
     closes_at <= {{ data_through }} as is_closed,
     case
         when closed_windows_only then closes_at <= {{ data_through }}

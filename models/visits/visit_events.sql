@@ -35,7 +35,7 @@ starts as (
 )
 
 select
-    * exclude (visitor_id, visit_id, _person_id, _previous_at, _resumed_at),
+    * except (visitor_id, visit_id, _person_id, _previous_at, _resumed_at),
     _person_id as visitor_id,
     coalesce(visit_id, concat(_person_id, ' ', cast(_resumed_at as string))) as visit_id
 from starts

@@ -114,11 +114,10 @@ def full_time(time):
     return re.sub(r"T(\d\d:\d\d)(?!:)", r"T\1:00", f"2025-{time}" if "T" in time else f"2025-{time}T10:00")
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def write_cases(root):
     feeds = [{"type": kind, "path": f"data/{kind}.csv"} for kind in ("events", "exposures", "identities")]
     feeds.append({"type": "exposures", "path": "data/numbered.parquet"})
-    workspace = Workspace(tmp_path_factory.mktemp("cases"), as_of="2025-04-01", feeds=feeds)
+    workspace = Workspace(root, as_of="2025-04-01", feeds=feeds)
     events, exposures, links = [], [], []
     for name, case in CASES.items():
         case = dict(case)
@@ -149,7 +148,12 @@ def built(tmp_path_factory):
     workspace.metric("conversion", type="conversion")
     workspace.metric("orders", type="count")
     workspace.metric("capped", type="sum", cap=0.75)
-    return workspace.build()
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    return write_cases(tmp_path_factory.mktemp("cases")).build()
 
 
 def arms(built, experiment, metric="revenue", table="experiment_results", **where):

@@ -1,0 +1,69 @@
+"""A build on a named target, which on Spark takes three dbt runs."""
+
+import contextlib
+import json
+import os
+import shutil
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from liftwell.dbt_run import invoke_dbt, working_in
+from liftwell.package import PACKAGE_ROOT
+from liftwell.spark import SCRATCH_FOLDER, STEP_VARIABLE
+from liftwell.spark.steps import Nodes, Step, divide
+
+
+def build_on_target(root: Path, target: str, options: Sequence[str] = ()) -> None:
+    """Build and publish with one of the profile's targets. `options` go to `dbt build`."""
+    with working_in(root) as workspace:
+        on_target = ["--target", target, "--target-path", str(workspace.cache / "parsed_for_target")]
+        with _described_as({}):
+            manifest = invoke_dbt(["parse", *on_target])
+        if manifest.metadata.adapter_type != "spark":
+            invoke_dbt(["build", "--target", target, *options])
+            return
+        before, reduction, after = divide(manifest.nodes, workspace)
+        scratch = workspace.cache / SCRATCH_FOLDER
+        if scratch.exists():
+            shutil.rmtree(scratch)
+        scratch.mkdir()
+        on_duckdb = [*_own_duckdb(scratch), "--target-path", str(workspace.cache / "parsed_for_duckdb")]
+        _run(manifest.nodes, before, on_duckdb, scratch, gives=reduction.takes)
+        _run(manifest.nodes, reduction, [*on_target, *options], scratch, gives=after.takes)
+        _run(manifest.nodes, after, on_duckdb, scratch, built=before.builds | reduction.builds)
+
+
+def _own_duckdb(scratch: Path) -> list[str]:
+    """A database of its own, so that nothing from Spark mixes with what the workspace's warehouse has stored."""
+    profiles = yaml.safe_load((PACKAGE_ROOT / "profiles" / "profiles.yml").read_bytes())
+    profiles["liftwell"]["outputs"]["duckdb"]["path"] = os.path.relpath(scratch / "inference.duckdb")
+    (scratch / "profiles.yml").write_text(yaml.safe_dump(profiles))
+    return ["--profiles-dir", str(scratch), "--profile", "liftwell", "--target", "duckdb"]
+
+
+def _run(
+    nodes: Nodes,
+    step: Step,
+    options: list[str],
+    scratch: Path,
+    gives: Collection[str] = (),
+    built: Collection[str] = (),
+) -> None:
+    def paths(ids: Collection[str]) -> dict[str, str]:
+        return {id_: str(scratch / f"{id_}.parquet") for id_ in sorted(ids)}
+
+    selection = [".".join(nodes[id_].fqn) for id_ in sorted(step.builds)]
+    with _described_as({"takes": paths(step.takes), "gives": paths(gives), "built": sorted(built)}):
+        invoke_dbt(["build", *options, "--indirect-selection", "empty", "--select", *selection])
+
+
+@contextlib.contextmanager
+def _described_as(step: dict[str, Any]) -> Iterator[None]:
+    os.environ[STEP_VARIABLE] = json.dumps(step)
+    try:
+        yield
+    finally:
+        del os.environ[STEP_VARIABLE]

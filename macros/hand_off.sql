@@ -1,0 +1,73 @@
+{#
+    A Spark build is three dbt runs: DuckDB, Spark, DuckDB. Each takes the models that it needs from the run before
+    as Parquet, and gives the next run its own. liftwell/spark/ works out which, and describes the run here.
+#}
+{% macro spark_step() %}
+    {{ return(fromjson(env_var('LIFTWELL_SPARK_STEP', '{}')) if execute else {}) }}
+{% endmacro %}
+
+{% macro take_over() %}
+    {% set step = liftwell.spark_step() %}
+    {% if execute and target.type == 'spark' %}{% do liftwell.check_spark_run(step) %}{% endif %}
+    {% for id, path in step.get('takes', {}).items() %}
+        {% set relation = liftwell.relation_of(id).incorporate(type='view') %}
+        {% do adapter.create_schema(relation) %}
+        {% do adapter.dispatch('take_parquet', 'liftwell')(relation, path) %}
+        {% do adapter.cache_added(relation) %}
+    {% endfor %}
+{% endmacro %}
+
+{% macro hand_over(results) %}
+    {% if not results | selectattr('status', 'in', ['error', 'fail', 'skipped']) | list %}
+        {% for id, path in liftwell.spark_step().get('gives', {}).items() %}
+            {% do run_query(adapter.dispatch('give_parquet', 'liftwell')(liftwell.relation_of(id), path)) %}
+        {% endfor %}
+    {% endif %}
+{% endmacro %}
+
+{% macro check_spark_run(step) %}
+    {% if step %}
+        {% set zone = run_query('select current_timezone()')[0][0] %}
+        {% if zone not in ('UTC', 'Etc/UTC', 'GMT') %}
+            {{ exceptions.raise_compiler_error(
+                "profiles.yml: Spark's time zone is " ~ zone ~ '. Set spark.sql.session.timeZone to UTC under server_side_parameters'
+            ) }}
+        {% endif %}
+    {% elif flags.WHICH in ('build', 'run') and 'model.liftwell.feed_files' in selected_resources %}
+        {{ exceptions.raise_compiler_error(
+            'Part of Liftwell runs on DuckDB, so dbt alone cannot build it on Spark. Run `liftwell build --target '
+            ~ target.name ~ '`, or give dbt `--exclude package:liftwell+`'
+        ) }}
+    {% endif %}
+{% endmacro %}
+
+{% macro duckdb__give_parquet(relation, path) %}
+    copy (select * from {{ relation }}) to {{ liftwell.text(path) }} (format parquet)
+{% endmacro %}
+
+{% macro spark__give_parquet(relation, path) %}
+    insert overwrite directory {{ liftwell.text('file:' ~ path) }} using parquet select * from {{ relation }}
+{% endmacro %}
+
+{# Spark writes a folder of files and, depending on its settings, times with a zone. #}
+{% macro duckdb__take_parquet(relation, path) %}
+    {% set files = liftwell.parquet_files([liftwell.glob_escaped(path) ~ '/*.parquet']) %}
+    {% call statement() %}
+        create view {{ relation }} as
+        select
+            {%- for name, type in liftwell.described(files) %}
+            {% set column = liftwell.identifier(name) %}
+            {{ liftwell.zoned_to_utc(column) if type.endswith('TIME ZONE') else column }} as {{ column }},
+            {%- endfor %}
+        from {{ files }}
+    {% endcall %}
+    {% do adapter.commit() %}
+{% endmacro %}
+
+{% macro spark__take_parquet(relation, path) %}
+    {% do run_query(
+        'create or replace view ' ~ relation ~ ' as select * from ' ~ liftwell.parquet_files([liftwell.glob_escaped(path)])
+    ) %}
+{% endmacro %}
+
+{% macro glob_escaped(path) %}{{ modules.re.sub('([*?[])', '[\\1]', path) }}{% endmacro %}
