@@ -27,9 +27,11 @@ class Liftwell(dbtPlugin):
         from liftwell.package import install_package
         from liftwell.plan.assemble import assemble_plan, plan_variables
         from liftwell.spark import is_spark_build
+        from liftwell.warehouse_guard import guard_warehouse
         from liftwell.workspace import activate, load_workspace
 
         workspace = load_workspace(project)
+        guard_warehouse(workspace)
         activate(workspace)
         # A shared scan respells the metrics' expressions in DuckDB's dialect.
         plan = assemble_plan(workspace, share_scan=not is_spark_build())

@@ -46,8 +46,12 @@ def working_in(root: Path) -> Iterator[Workspace]:
 def invoke_dbt(arguments: Sequence[str]) -> Any:
     """Run one dbt command in the current folder, and return its result."""
     outcome = _invoke(arguments)
+    if isinstance(outcome.exception, KeyboardInterrupt):
+        raise outcome.exception
     if outcome.exception:
-        raise InputError(_cause(str(outcome.exception) or repr(outcome.exception)))
+        path = getattr(getattr(outcome.exception, "node", None), "original_file_path", None)
+        cause = _cause(str(outcome.exception) or repr(outcome.exception))
+        raise InputError(f"{path}: {cause}" if path and path not in cause else cause)
     if not outcome.success:
         failures = [_describe(result) for result in outcome.result if result.status in ("error", "fail")]
         raise InputError(
@@ -87,6 +91,8 @@ def _progress() -> Iterator[Any]:
 
         def on_event(event: Any) -> None:
             nonlocal last_line_at
+            if event.info.name == "Note" and event.info.level in ("warn", "error"):
+                console.print(event.data.msg, soft_wrap=True)
             if event.info.name == "LogStartLine":
                 name = event.data.node_info.node_name
                 bar.update(task, description=name, total=event.data.total, completed=event.data.index - 1)
@@ -125,7 +131,7 @@ def _cause(message: str) -> str:
         last_traceback = message.rsplit("Traceback (most recent call last):", 1)[1]
         indent = re.findall(r"^( *)  File ", last_traceback, re.MULTILINE)[0]
         message = re.split(rf"^{indent}(?=\S)", last_traceback, maxsplit=1, flags=re.MULTILINE)[-1]
-        message = message.removeprefix("liftwell.errors.InputError: ")
+    message = message.rpartition("liftwell.errors.InputError: ")[2]
     lines = [line.strip() for line in message.splitlines()]
     wrapping = re.compile(
         r"(Runtime|Compilation|Database) Error( in (model|macro|operation) .*)?|> (in|called by) .*|"
