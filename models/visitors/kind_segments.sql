@@ -10,6 +10,7 @@ dimensions as (
     select
         experiments.experiment_key,
         experiments.max_segment_values,
+        coalesce(dimensions.dimension = experiments.bandit_dimension, false) as is_for_bandit,
         dimensions.*
     from {{ liftwell.plan_rows('dimensions', 'experiment string, dimension string, position int, attribute string') }}
         as dimensions
@@ -78,7 +79,20 @@ labelled as (
             attributes.experiment_key = bins.experiment_key
             and attributes.attribute = bins.attribute
             and attributes.value = bins.value
+            -- Bins move from build to build, and a flag service knows only the values.
+            and not dimensions.is_for_bandit
     group by all
+),
+
+-- A value that has had weights of its own stays apart, however rare it becomes.
+served as (
+    select distinct
+        experiments.experiment_key,
+        experiments.bandit_dimension as dimension,
+        variants.segment,
+        true as was_served
+    from {{ ref('liftwell', 'experiment_variants') }} as variants
+    inner join experiments on variants.experiment = experiments.experiment
 ),
 
 sized as (
@@ -86,6 +100,7 @@ sized as (
         *,
         sum(visitors) over (partition by experiment_key, dimension, segment) as segment_visitors
     from labelled
+    left join served using (experiment_key, dimension, segment)
 )
 
 select
@@ -95,6 +110,7 @@ select
     case
         when
             segment = 'unknown'
+            or was_served
             or dense_rank() over (partition by experiment_key, dimension order by segment_visitors desc, segment asc)
             <= max_segment_values
             then segment

@@ -17,6 +17,9 @@ RATES = {
     "sparse": {"mobile": (0.0, 0.002, 0.0)},
 }
 
+# day -> visitors of each tier. The commonest of the first day is only third by the second.
+TIERS = {1: {1: 90, 2: 12} | dict.fromkeys(range(3, 14), 6), 2: {2: 120, 3: 120}}
+
 
 def flags(workspace):
     return json.loads((workspace.root / "results/allocations.json").read_text())["experiments"]
@@ -42,6 +45,8 @@ def built(tmp_path_factory):
     )
     workspace.experiment("spending", bandit={"metric": "spend"}, **common)
     workspace.experiment("sparse", bandit={}, **common)
+    by_tier = {"bandit": {"segment": "tier"}, "segments": ["tier"], "max_segment_values": 2}
+    workspace.experiment("tiered", **by_tier, **common)
     exposures, events = [], []
     for day in (1, 2):
         for name, devices in RATES.items():
@@ -51,13 +56,18 @@ def built(tmp_path_factory):
                     split["segments"].get(device, split["weights"]) if split else dict.fromkeys("ABC", 1 / 3)
                 )
                 for arm in random.choice(3, 1500, p=[weights[variant] for variant in "ABC"]):
-                    exposures.append((name, "ABC"[arm], len(exposures), f"2025-03-0{day} 10:00", device))
+                    exposures.append((name, "ABC"[arm], len(exposures), f"2025-03-0{day} 10:00", device, 0))
                     if random.random() < rates[arm]:
                         events.append(
                             (exposures[-1][2], f"2025-03-0{day} 11:00", "purchase", random.lognormal())
                         )
+        exposures += [
+            ("tiered", "ABC"[i % 3], f"{day} {tier} {i}", f"2025-03-0{day} 10:00", "", tier)
+            for tier, visitors in TIERS[day].items()
+            for i in range(visitors)
+        ]
         workspace.write_rows(
-            "data/exposures.csv", "experiment variant visitor_id exposed_at device", exposures
+            "data/exposures.csv", "experiment variant visitor_id exposed_at device tier", exposures
         )
         workspace.write_rows("data/events.csv", "visitor_id event_at event_name value", events)
         workspace.configure(as_of=f"2025-03-0{day + 1}")
@@ -100,10 +110,18 @@ def test_each_segment_gets_its_own_winner_without_confounding_the_whole(built):
     assert total["gain"] == pytest.approx(3000 * 0.6 * 0.2, rel=0.2)
 
 
+def test_a_bandits_segments_are_the_values_that_the_flag_service_knows(built):
+    rows = built.query(
+        "from segment_results where experiment = 'tiered' and metric = 'bought' and is_control"
+    )
+    assert {row["segment"]: row["visitors"] for row in rows} == {"1": 30, "2": 44, "3": 42, "other": 20}
+    assert flags(built)["tiered"]["schedule"][-1]["segments"].keys() == {"1", "2", "3"}
+
+
 def test_the_sample_ratio_check_follows_the_published_weights(built):
     assert [
         row["passed"] for row in built.query("from experiment_health where check_name = 'sample_ratio'")
-    ] == [True] * 4
+    ] == [True] * 5
 
 
 def test_neither_a_rebuild_from_nothing_nor_a_failed_build_touches_the_log(built):
