@@ -114,8 +114,12 @@ def _table(rows: Sequence[Row], *names: str) -> Table:
 def _effect(row: Row) -> tuple[str, str]:
     of, style = ("difference", "+,.3g") if row["lift"] is None else ("lift", "+.1%")
     size, low, high = (row.get(name) for name in (of, f"{of}_low", f"{of}_high"))
+    unit = ""
+    if of == "difference" and row.get("is_proportion"):
+        size, low, high = (value and 100 * value for value in (size, low, high))
+        unit = " points"
     return (
-        "" if size is None else format(size, style),
+        "" if size is None else f"{size:{style}}{unit}",
         "" if low is None or high is None else f"{low:{style}} to {high:{style}}",
     )
 

@@ -175,6 +175,8 @@ def _keep_running(facts: Row, row: Row, state: str, comparisons: int | None) -> 
     elif visitors < (row["planned_visitors"] or 0):
         days = math.ceil((row["planned_visitors"] / visitors - 1) * elapsed)
         until = f"to reach the planned {row['planned_visitors']:,.0f} visitors"
+        if days > LONGEST_FORECAST_DAYS:
+            days, until = None, f"and set an end date, as it takes over a year at this pace {until}"
     elif comparisons and (days := _days_to_cross(row, visitors, elapsed, comparisons)):
         until = "if the lift seen so far holds"
     duration = "" if days is None else f" for about {days:,} more day{'s' * (days != 1)},"
@@ -219,5 +221,7 @@ def _effect(row: Row) -> str:
     if row["difference_low"] is None:
         return f"{row['metric']} has no interval"
     of, style = ("difference", "+,.4g") if row["lift_low"] is None else ("lift", "+.1%")
-    size, low, high = (format(row[name], style) for name in (of, f"{of}_low", f"{of}_high"))
-    return f"{row['metric']} changes by {size} ({low} to {high})"
+    size, low, high = (row[name] for name in (of, f"{of}_low", f"{of}_high"))
+    if of == "difference" and row["is_proportion"]:
+        return f"{row['metric']} changes by {100 * size:+.3g} points ({100 * low:+.3g} to {100 * high:+.3g})"
+    return f"{row['metric']} changes by {size:{style}} ({low:{style}} to {high:{style}})"

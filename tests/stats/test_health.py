@@ -163,6 +163,11 @@ GUARDED = {"metric": ["a", "b"], "role": ["primary", "guardrail"]}
             RUNNING | {"has_end": False},
             "Keep running for about 11 more days, if the lift seen so far holds",
         ),
+        (
+            10.1,
+            RUNNING | {"has_end": False, "planned_visitors": 1_000_000},
+            "Keep running and set an end date, as it takes over a year",
+        ),
         (10, RUNNING | {"has_end": False}, "Keep running and set an end date"),
         (10, RUNNING | {"final_date": START + 16, "window_days": 7.0}, "Keep running for about 11 more days"),
         ([11, 9], GUARDED, "Stop and keep the control: with B, b changes by -10.0%"),
@@ -172,6 +177,16 @@ GUARDED = {"metric": ["a", "b"], "role": ["primary", "guardrail"]}
 )
 def test_each_experiment_gets_a_sentence(advise, means, settings, summary):
     assert advise(means, **settings)[0]["summary"].startswith(summary)
+
+
+def test_a_rate_that_rises_from_zero_is_given_in_points(tables):
+    facts, design = broadcast_table(FACTS), tables.design(weight=0.5, type="conversion")
+    moments = tables.moments({"A": np.zeros(1000), "B": np.arange(1000) < 410}, date=START)
+    results = experiment_results(moments, design, daily_results(moments, design))
+    health = experiment_health(facts, enrolment([[1000, 1000]]), moments, design)
+    [row] = experiments(facts, results, health, design.metrics).to_pylist()
+    # With no control successes the limits are close to Wilson's for 410 of 1,000: 38.0% and 44.1%.
+    assert row["summary"] == "Ship B: m changes by +41 points (+38 to +44.1)."
 
 
 def test_a_broken_experiment_has_no_verdict(advise):
