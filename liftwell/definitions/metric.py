@@ -45,6 +45,7 @@ class Metric:
     plain_sql: str | None = None  # the SQL itself, when its only Jinja is `config` and a ref of the events
     is_built_in: bool = False  # one of Liftwell's own models, whose rows name their experiment
     delay_days: int = 0  # how long after the fact its rows appear
+    reads_own_tables: bool = False  # the user's, which may be loaded later than the events
 
 
 def read_metric(path: Path, shown_as: str) -> Metric:
@@ -57,11 +58,27 @@ def read_metric(path: Path, shown_as: str) -> Metric:
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"{shown_as}: {error}") from None
     options = validate(_meta(template, shown_as), MetricOptions, source=f"{shown_as}: meta")
-    return Metric(path.stem, options, shown_as, source, _plain_sql(template))
+    return Metric(
+        path.stem,
+        options,
+        shown_as,
+        source,
+        _plain_sql(template),
+        reads_own_tables=_reads_own_tables(template),
+    )
 
 
 def _called(node: nodes.Node) -> str | None:
     return node.node.name if isinstance(node, nodes.Call) and isinstance(node.node, nodes.Name) else None
+
+
+def _reads_own_tables(template: nodes.Template) -> bool:
+    reads = [call for call in template.find_all(nodes.Call) if _called(call) in ("ref", "source")]
+    return not reads or any(_arguments(call)[:-1] != ["liftwell"] for call in reads)
+
+
+def _arguments(node: nodes.Node) -> list[Any]:
+    return [getattr(argument, "value", None) for argument in getattr(node, "args", [])]
 
 
 def _meta(template: nodes.Template, shown_as: str) -> Any:
@@ -95,5 +112,4 @@ def _plain_sql(template: nodes.Template) -> str | None:
 
 
 def _is_ref_of_events(node: nodes.Node) -> bool:
-    arguments = [getattr(argument, "value", None) for argument in getattr(node, "args", [])]
-    return _called(node) == "ref" and arguments == ["liftwell", "events"]
+    return _called(node) == "ref" and _arguments(node) == ["liftwell", "events"]

@@ -53,6 +53,7 @@ def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list
                     "is_built_in": metric.is_built_in,
                     "only_filters_events": row_filter is not None,
                     "shares_scan": shared is not None,
+                    "reads_own_tables": metric.reads_own_tables,
                     "numbers": sorted(needed),
                     "measures": [names.setdefault(measure, f"m{len(names)}") for measure in measures],
                 }

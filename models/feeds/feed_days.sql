@@ -1,4 +1,4 @@
--- One row per file or model, day and fault: how many rows, and a checksum of them.
+-- One row per file or model, name, day and fault: how many rows, and a checksum of them.
 -- A file is summarised once; later builds take its rows from this table's last version.
 {% set files = ref('liftwell', 'feed_files') %}
 {% set known = 'part in (select part from ' ~ this ~ ')' %}
@@ -11,6 +11,7 @@ select
     cast(null as string) as kind,
     cast(null as string) as experiment,
     cast(null as string) as variant,
+    cast(null as string) as event_name,
     cast(null as date) as day,
     cast(null as string) as fault,
     cast(null as bigint) as row_count,
@@ -37,6 +38,7 @@ select
     {{ input.feed }} as feed,
     '{{ input.kind }}' as kind,
     {{ 'experiment, variant' if input.kind == 'exposures' else 'null as experiment, null as variant' }},
+    {{ 'event_name' if input.kind == 'events' else 'null as event_name' }},
     day,
     fault,
     row_count,
@@ -45,7 +47,7 @@ select
 from (
     select
         _origin,
-        {{ 'experiment, variant,' if input.kind == 'exposures' }}
+        {{ {'exposures': 'experiment, variant,', 'events': 'event_name,'}.get(input.kind, '') }}
         {{ liftwell.local_date(time) }} as day,
         {{ liftwell.is_past_as_of(time) }} as is_past_as_of,
         {{ liftwell.row_fault(keys) }} as fault,

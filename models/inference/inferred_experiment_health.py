@@ -2,6 +2,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from liftwell.event_mentions import names_to_check
+from liftwell.workspace import active_workspace
 from stats_py.tables.comparisons import Design
 from stats_py.tables.health import experiment_health
 
@@ -19,4 +21,5 @@ def model(dbt: Any, session: Any) -> pa.Table:
         design,
         dbt.ref("liftwell", "inferred_novelty_results").to_arrow_table(),
         dbt.ref("liftwell", "overlap_moments").to_arrow_table(),
+        names_to_check(active_workspace(), dbt.ref("liftwell", "feed_names").to_arrow_table()),
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from stats_py.tables.checks import Finding, allocation, effects, feed, outcomes
+from stats_py.tables.checks.names import Names, check_event_names, check_exposure_names
 from stats_py.tables.columns import sort_rows
 from stats_py.tables.comparisons import Design
 
@@ -31,18 +32,23 @@ def experiment_health(
     design: Design,
     novelty: pa.Table | None = None,
     overlaps: pa.Table | None = None,
+    names: Names | None = None,
 ) -> pa.Table:
     """Return one row per experiment and check, gravest check first.
 
-    `moments` is `variant_moments`. `novelty` (`novelty_results`) and `overlaps` (`overlap_moments`)
-    each add their check.
+    `moments` is `variant_moments`. `novelty` (`novelty_results`), `overlaps` (`overlap_moments`)
+    and `names` each add their checks.
     """
     experiments = sort_rows(facts, ["experiment"])
     each = experiments.to_pylist()
     allocations = list(allocation.read_allocations(experiments, design.variants, enrolment))
     rows = design.read(moments)
 
-    checks: dict[str, Iterable[Finding]] = {
+    checks: dict[str, Iterable[Finding]] = {}
+    if names is not None:
+        checks["exposure_names"] = check_exposure_names(experiments, design, names)
+        checks["event_names"] = check_event_names(experiments, design, names)
+    checks |= {
         "sample_ratio": map(allocation.check_sample_ratio, allocations),
         "empty_variant": map(allocation.check_empty_variant, allocations),
         "split_change": map(allocation.check_split_change, allocations),
@@ -50,7 +56,9 @@ def experiment_health(
         "segment_sample_ratio": map(allocation.check_segment_ratio, allocations),
         "undeclared_variant": map(feed.check_undeclared_variant, each),
         "stale_feed": map(feed.check_stale_feed, each),
+        "stale_metric": feed.check_stale_metric(experiments, design.metrics),
         "feed_gap": map(feed.check_feed_gap, each),
+        "empty_metric": outcomes.check_empty_metric(experiments, rows),
         "pre_period_imbalance": outcomes.check_pre_period(experiments, rows),
         "dominant_visitor": outcomes.check_dominant_visitor(experiments, rows, moments),
         "response_bias": outcomes.check_response_bias(experiments, rows),

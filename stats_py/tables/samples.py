@@ -30,6 +30,7 @@ METRIC_DEFAULTS: dict[str, Any] = {
     "has_end": True,
     "final_date": np.datetime64("NaT", "D"),
     "is_final": True,
+    "missing_days": 0,
     "is_partial": False,
     "closed_windows_only": False,
     "window_days": np.nan,

@@ -116,6 +116,9 @@ def test_faults_of_the_outcomes(check):
     y = np.random.default_rng(0).lognormal(size=(2, 5000))
     whale = {"A": y[0], "B": np.append(y[1], 5000)}
     assert failed(check(cells=whale)) == {"dominant_visitor": None}
+    nothing = dict.fromkeys("AB", np.zeros(100))
+    assert failed(check(cells=nothing)) == {"empty_metric": None}
+    assert failed(check(cells=nothing, delay_days=7.0)) == {}
     unlike = {"A": moments_of(y[0], x=y[1]), "B": moments_of(y[1], x=y[0] + 0.5)}
     assert failed(check(cells=unlike, cuped=True)) == {"pre_period_imbalance": None}
     answers = {name: moments_of(w, w=w) for name, w in {"A": y[0] > 1, "B": y[1] > 2}.items()}

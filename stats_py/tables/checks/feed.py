@@ -1,9 +1,12 @@
-"""Checks on what the feeds delivered, from one row of `experiment_facts`."""
+"""Checks on what the feeds delivered, most from one row of `experiment_facts`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+import pyarrow as pa
+
 from stats_py.tables.checks import Finding, unchecked
+from stats_py.tables.columns import ints, rows_by_key, sort_rows
 
 Facts = Mapping[str, Any]
 
@@ -40,6 +43,22 @@ def check_stale_feed(facts: Facts) -> Finding:
     if lag <= MAX_LAG_DAYS:
         return Finding(True, "Events are as recent as exposures.")
     return Finding(False, f"Events end {lag:,.0f} days before exposures do.", "stale_feed")
+
+
+def check_stale_metric(experiments: pa.Table, metrics: pa.Table) -> Iterator[Finding]:
+    stale = sort_rows(metrics.filter(ints(metrics, "missing_days") > 0), ["metric"])
+    for own in rows_by_key(experiments, stale, ["experiment"]):
+        if len(own):
+            lags = ", ".join(
+                f"{row['metric']} ({row['missing_days']:,})" for row in stale.take(own).to_pylist()
+            )
+            detail = (
+                f"Days by which a metric's own table is behind the events: {lags}. Its final test waits; "
+                "if the table is complete, set `as_of`."
+            )
+            yield Finding(False, detail, "stale_metric")
+        else:
+            yield Finding(True, "No metric's own table is behind the events.")
 
 
 def check_feed_gap(facts: Facts) -> Finding:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from stats_py.alarms import alarm_p_value
-from stats_py.arms import MIN_NONZERO, Arms
+from stats_py.arms import MIN_NONZERO, MIN_UNITS, Arms
 from stats_py.arrays import Flags, Floats, Ints
 from stats_py.groups import group_argmax, group_total
 from stats_py.missing import divide, only, quietly
@@ -37,6 +37,23 @@ def report_worst(
             yield tested(p_values[worst] * len(rows), reason, describe(worst), if_passed)
         else:
             yield if_untested
+
+
+def check_empty_metric(experiments: pa.Table, rows: ArmRows) -> Iterator[Finding]:
+    """A primary metric that nobody has is most often one whose ids differ from those of the exposures."""
+    totals, metric = rows.arms.totals, rows.arms.layout.group
+    # A predicted metric, the only kind with a delay, has reasons of its own for being empty.
+    is_empty = equals(rows.settings, "role", "primary") & (floats(rows.settings, "delay_days") == 0)
+    is_empty &= (group_total(totals.visitors, metric) >= MIN_UNITS) & (
+        group_total(totals.nonzero_units, metric) == 0
+    )
+    for own in rows_by_key(experiments, rows.keys, ["experiment"]):
+        if is_empty[own].any():
+            name = rows.keys["metric"][int(own[is_empty[own]][0])]
+            detail = f"No visitor has any {name}. Check its SQL, and that its ids are those of the exposures."
+            yield Finding(False, detail, "empty_metric")
+        else:
+            yield Finding(True, "No primary metric is empty.")
 
 
 def check_pre_period(experiments: pa.Table, rows: ArmRows) -> Iterator[Finding]:
