@@ -70,6 +70,8 @@ def _describe(fault: ErrorDetails) -> str:
         cause = "this key is required"
     elif fault["type"] == "value_error":
         cause = str(context["error"])
+    elif fault["type"] == "too_long":
+        cause = f"there may be at most {context['max_length']} items"
     elif fault["type"] in ("literal_error", "union_tag_invalid"):
         given = str(context.get("tag", fault["input"]))
         options = (context.get("expected_tags") or context["expected"]).split("'")[1::2]

@@ -6,13 +6,14 @@ from liftwell.definitions.base import Definition
 from liftwell.definitions.values import Day
 
 MOST_LEVELS = 300
+MOST_ROUNDS = 1_000
 
 
 class Design(Definition):
     """The space that `liftwell design` chooses cells from."""
 
     levels: dict[str, list[str]] = Field(min_length=1)
-    rounds: list[Day] = Field(default_factory=list)
+    rounds: list[Day] = Field(default_factory=list, max_length=MOST_ROUNDS)
     """The first day of the second round, the third, and so on."""
 
     @field_validator("levels")

@@ -12,6 +12,9 @@ from liftwell.definitions.values import Names, Share, Time
 from liftwell.feeds.names import snake_case
 
 MAX_VARIANTS = 2_000
+MAX_PLANNED_WEIGHTS = 100_000  # variants times the steps of a ramp and the rounds of a design
+MAX_FACTORS = 150
+MAX_COUNT = 10**12  # of visitors, which is also how some people write weights
 MAX_SEGMENT_VALUES = 1_000
 MAX_WINDOW_DAYS = 3_660
 NETWORK = "network"  # as `cluster`: the clusters built from the edges feed
@@ -29,7 +32,7 @@ def _some_weight(weights: dict[str, float | None]) -> dict[str, float | None]:
 
 
 Weights = Annotated[
-    dict[str, Annotated[Share, Field(ge=0)] | None],
+    dict[str, Annotated[Share, Field(ge=0, le=MAX_COUNT)] | None],
     Field(min_length=1, max_length=MAX_VARIANTS),
     AfterValidator(_some_weight),
 ]
@@ -82,13 +85,13 @@ class Experiment(Definition):
     cuped: bool = True
     sequential: bool = True
     alpha: Share = Field(default=0.05, gt=0, lt=0.5)
-    planned_visitors: int = Field(default=20_000, gt=0)
+    planned_visitors: int = Field(default=20_000, gt=0, le=MAX_COUNT)
     multiple_variants: Literal["exclude", "first"] = "exclude"
     trigger: str | None = None
     audience: str | None = None
     traffic_share: Share = Field(default=1, gt=0, le=1)
     cluster: str | None = None
-    factors: Names = ()
+    factors: Annotated[Names, Field(max_length=MAX_FACTORS)] = ()
     levels: dict[str, dict[str, str]] = Field(default_factory=dict)
     design: Design | None = None
     bandit: Bandit | None = None
@@ -126,6 +129,16 @@ class Experiment(Definition):
                 raise ValueError(
                     f"levels: '{variant}' is missing; only the control may stand outside the grid"
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _has_few_enough_periods(self) -> Self:
+        changes = len(self.ramp) + len(self.design.rounds if self.design else ())
+        if changes * len(self.variants) > MAX_PLANNED_WEIGHTS:
+            raise ValueError(
+                f"{changes:,} ramp steps and rounds times {len(self.variants):,} variants "
+                f"is past the limit of {MAX_PLANNED_WEIGHTS:,}"
+            )
         return self
 
     @model_validator(mode="after")

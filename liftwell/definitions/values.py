@@ -1,6 +1,7 @@
 """Dates, shares and lists of names, as people type them."""
 
 import re
+from collections import Counter
 from datetime import UTC, date, datetime
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
@@ -8,10 +9,15 @@ from zoneinfo import ZoneInfo
 from dateutil import parser
 from pydantic import AfterValidator, BeforeValidator
 
+FIRST_YEAR, LAST_YEAR = 1900, 2199
+_LONGEST_TIME = 100
+
 
 def _read_time(typed: Any) -> Any:
     if not isinstance(typed, str):
         return typed
+    if len(typed) > _LONGEST_TIME:
+        raise ValueError(f"'{typed[:_LONGEST_TIME]}...' is not a date; write it like 2025-03-31")
     if re.search(r"\d\s*(?!UTC|GMT|AM|PM|Z)[A-Z]{2,5}\s*$", typed):
         raise ValueError(f"'{typed}' abbreviates its time zone; give an offset, like 2025-03-31 09:00-05:00")
     # Two different defaults expose a missing year, month or day; two orders expose an ambiguous one.
@@ -23,7 +29,12 @@ def _read_time(typed: Any) -> Any:
         raise ValueError(f"'{typed}' is not a date; write it like 2025-03-31") from None
     if len(readings) > 1:
         raise ValueError(f"'{typed}' can be read as more than one date; write it like 2025-03-31")
-    return readings.pop()
+    [time] = readings
+    if not FIRST_YEAR <= time.year <= LAST_YEAR:
+        raise ValueError(
+            f"'{typed}' is not in the years {FIRST_YEAR} to {LAST_YEAR}; for no date, leave the key out"
+        )
+    return time
 
 
 def _read_share(typed: Any) -> Any:
@@ -33,8 +44,8 @@ def _read_share(typed: Any) -> Any:
 
 
 def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:
-    for position, name in enumerate(names):
-        if name in names[:position]:
+    for name, count in Counter(names).items():
+        if count > 1:
             raise ValueError(f"'{name}' is listed twice")
     return names
 
