@@ -63,4 +63,6 @@ def _stamp(build: Build) -> str:
 
 def _flat(column: Column) -> str:
     name = identifier(column.name)
+    if column.published_type == "double":  # a sum can overflow, and BI tools stumble on infinity
+        return f"case when isfinite({name}) then cast({name} as double) end as {name}"
     return f"cast({f'to_json({name})' if column.is_list else name} as {column.published_type}) as {name}"

@@ -4,15 +4,15 @@ results/NAME is a link to .current/NAME, and .current is a link to one folder un
 one link is atomic, so readers see one whole build or another, and a reader never blocks the switch.
 """
 
-import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from liftwell.publishing.build import Build
+from liftwell.stored import flush
 
 _CURRENT = ".current"
 _BUILDS = ".builds"
@@ -47,6 +47,14 @@ def new_generation(results: Path, build: Build) -> Iterator[Path]:
     _switch(results, folder)
 
 
+def withdraw(results: Path, names: Collection[str]) -> None:
+    """Remove files that are no longer published, with every earlier build that holds one."""
+    for name in names:
+        (results / name).unlink(missing_ok=True)
+        for path in list((results / _BUILDS).glob(f"*/{name}")):
+            shutil.rmtree(path.parent)
+
+
 def _started_at(generation: str) -> datetime | None:
     time, separator, _ = generation.partition("_")
     return datetime.strptime(time, _STARTED_AT) if separator else None
@@ -71,12 +79,3 @@ def _link(path: Path, target: Path) -> None:
         draft.unlink(missing_ok=True)
         draft.symlink_to(target)
         draft.replace(path)
-
-
-def flush(path: Path) -> None:
-    """Wait until a file, or a folder's list of names, is on the disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

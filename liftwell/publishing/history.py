@@ -7,17 +7,13 @@ the record only if that generation is the published one, so a kill at any point 
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from liftwell.catalog import history_table
-from liftwell.errors import InputError
 from liftwell.publishing.build import Build
-from liftwell.publishing.generations import current_generation, flush
+from liftwell.publishing.generations import current_generation
+from liftwell.stored import flush, read_stored_table, write_stored_table
 from liftwell.workspace import Workspace
 
-FORMAT_VERSION = 1
-_VERSION_KEY = b"liftwell_format_version"
+_IF_DAMAGED = "Restore it from a backup, or move it away to start a new one."
 
 
 def history_path(root: Path) -> Path:
@@ -27,7 +23,7 @@ def history_path(root: Path) -> Path:
 def settle_history(workspace: Workspace) -> None:
     """Keep the draft of the published build, and drop those of builds that never published."""
     path = history_path(workspace.root)
-    for draft in path.parent.glob("*.draft"):
+    for draft in [*path.parent.glob("*.partial"), *path.parent.glob("*.draft")]:
         if draft.stem == current_generation(workspace.results):
             draft.replace(path)
             flush(path.parent)
@@ -40,7 +36,7 @@ def extend_history(workspace: Workspace, session: Any, build: Build, generation:
     path = history_path(workspace.root)
     columns = ", ".join(column.name for column in history_table().columns)
     if path.exists():
-        session.register("recorded_verdicts", _read(path))
+        session.register("recorded_verdicts", read_stored_table(path, _IF_DAMAGED))
         session.execute("insert into verdict_history by name from recorded_verdicts")
     new_verdicts = Path(__file__).with_name("new_verdicts.sql").read_text(encoding="utf-8")
     [added] = session.execute(
@@ -54,25 +50,4 @@ def extend_history(workspace: Workspace, session: Any, build: Build, generation:
     ).fetchone()
     if added:
         record = session.sql(f"select {columns} from verdict_history order by all").to_arrow_table()
-        _write(record, path.with_name(f"{generation}.draft"))
-
-
-def _read(path: Path) -> pa.Table:
-    try:
-        record = pq.ParquetFile(path, page_checksum_verification=True).read()
-        version = int((record.schema.metadata or {}).get(_VERSION_KEY, b""))
-    except (OSError, ValueError, pa.ArrowException):
-        raise InputError(
-            f"{path}: not a whole verdict history. Restore it from a backup, or move it away to start a new one."
-        ) from None
-    if version > FORMAT_VERSION:
-        raise InputError(f"{path}: written by a newer Liftwell. Upgrade Liftwell to use it.")
-    return record
-
-
-def _write(record: pa.Table, path: Path) -> None:
-    path.parent.mkdir(exist_ok=True)
-    versioned = record.replace_schema_metadata({_VERSION_KEY: str(FORMAT_VERSION)})
-    pq.write_table(versioned, path, write_page_checksum=True)
-    flush(path)
-    flush(path.parent)
+        write_stored_table(path.with_name(f"{generation}.draft"), record)

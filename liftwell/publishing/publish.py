@@ -9,9 +9,10 @@ from filelock import FileLock
 
 from liftwell.bandits.publish import publish_weights
 from liftwell.catalog import history_table, result_tables, visitor_tables
+from liftwell.errors import InputError
 from liftwell.publishing.build import Build
 from liftwell.publishing.files import create_table, export_parquet, new_database, stamp_table
-from liftwell.publishing.generations import new_generation
+from liftwell.publishing.generations import new_generation, withdraw
 from liftwell.publishing.history import extend_history, settle_history
 from liftwell.workspace import Workspace
 
@@ -47,5 +48,17 @@ def publish(workspace: Workspace, warehouse: Any, build: Build, sources: Mapping
                 from liftwell.publishing.postgres import publish_to_postgres
 
                 publish_to_postgres(settings.postgres, tables, folder, build)
+        _follow_the_switch(workspace)
+
+
+def _follow_the_switch(workspace: Workspace) -> None:
+    try:
+        if not workspace.settings.publish_visitors:
+            withdraw(workspace.results, [f"{name}.parquet" for name in visitor_tables()])
         settle_history(workspace)
         publish_weights(workspace)
+    except (InputError, OSError) as error:
+        # dbt_run.py and macros/publishing.sql know this failure by its first words.
+        raise InputError(
+            f"The results were published, but a later step failed. Build again.\n{error}"
+        ) from None

@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 from liftwell.catalog import result_tables
+from liftwell.errors import InputError
 from liftwell.package import PACKAGE_ROOT
 from liftwell.results import open_results, query_results
 from liftwell.table_reference import table_reference
@@ -36,7 +37,8 @@ def test_visitor_ids_go_once_they_are_switched_off(tmp_path, few_tables):
     publish_rows(tmp_path, VISITORS, publish_visitors=True)
     publish_rows(tmp_path, VISITORS)
 
-    assert not list((tmp_path / "results").glob("visitor_*"))
+    assert not list((tmp_path / "results").rglob("visitor_*"))
+    assert len(list((tmp_path / "results" / ".builds").iterdir())) == 1
     assert query_results(tmp_path, "from duckdb_tables() where table_name like 'visitor%'") == []
 
 
@@ -76,3 +78,10 @@ def test_the_file_is_in_the_format_of_duckdb_1_0(tmp_path, few_tables):
 def test_the_table_reference_is_current():
     stored = (PACKAGE_ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
     assert stored == table_reference(), "Run: python -m liftwell.table_reference > docs/tables.md"
+
+
+def test_a_failure_after_the_switch_says_that_the_results_were_published(tmp_path, few_tables):
+    (tmp_path / "results" / "allocations.json").mkdir(parents=True)
+    with pytest.raises(InputError, match=r"(?s)^The results were published.*allocations\.json"):
+        publish_rows(tmp_path, one_test(visitors=100))
+    assert query_results(tmp_path, "select distinct visitors from experiment_results") == [{"visitors": 100}]
