@@ -31,7 +31,9 @@ _UNREADABLE = re.compile(
 
 def guard_warehouse(workspace: Workspace) -> None:
     """Call while dbt sets up a command. The lock is held until that command ends."""
-    command = click.get_current_context()
+    command = click.get_current_context(silent=True)
+    if command is None or not isinstance(command.obj, dict) or "profile" not in command.obj:
+        return  # another tool, such as sqlfluff, is only parsing the project
     profile = command.obj["profile"]
     if profile.credentials.type != "duckdb":
         return
