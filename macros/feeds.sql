@@ -91,8 +91,11 @@
     {{ return(inputs | map(attribute='columns') | map('list') | sum(start=[]) | unique | sort | list) }}
 {% endmacro %}
 
-{# The usable rows of every feed of a kind, dated before a column of feed_reach. `_origin` is the feed's position. #}
-{% macro feed_rows(kind, before='as_of') -%}
+{#
+    The usable rows of every feed of a kind, dated before a column of feed_reach.
+    `_origin` is the feed's position or, with `by_file`, differs between any two files.
+#}
+{% macro feed_rows(kind, before='as_of', by_file=false) -%}
     {%- set keys, reach = liftwell.feed_keys(kind), ref('liftwell', 'feed_reach') -%}
     {%- set nothing = {'feed': 0, 'kind': kind, 'columns': {}, 'relation': '(select 1 as one) as nothing'} -%}
     {%- set inputs = liftwell.feed_inputs(kind) or [nothing] -%}
@@ -100,7 +103,8 @@
     select *
     from (
         {%- for input in inputs %}
-        {{ liftwell.conformed(input, passed, input.feed) }}
+        {%- set file = '[' ~ loop.index ~ ', ' ~ (liftwell.file_position() if input.parts else 0) ~ ']' %}
+        {{ liftwell.conformed(input, passed, file if by_file else input.feed) }}
         {{ 'union all' if not loop.last }}
         {%- endfor %}
     ) as delivered

@@ -96,7 +96,7 @@ def _checks(chain: Chain, was_changed: bool) -> Iterator[Check]:
     # Several rows a day are normal where they are the rule, as with one row per till.
     added = f"{several:,} store-days have more than one total, and those were added up."
     yield check("several_totals", added if 0 < several < store_days / 2 else None)
-    yield check("repeated_rows", f"{repeated:,} repeated totals were left out." if repeated else None)
+    yield check("repeated_rows", f"{repeated:,} repeated rows were left out." if repeated else None)
     yield check(
         "stray_dates", f"{strays:,} store-days off the chain's calendar were left out." if strays else None
     )

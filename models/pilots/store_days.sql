@@ -30,6 +30,15 @@ counted as (
         count(*) as receipts
     from store_receipts
     group by store_id, date
+),
+
+redelivered as (
+    select
+        store_id,
+        date,
+        cast(sum(_repeats) as integer) as row_count
+    from {{ ref('liftwell', 'repeated_receipts') }}
+    group by store_id, date
 )
 
 select
@@ -37,9 +46,10 @@ select
     totals.date,
     totals.turnover,
     totals.margin,
-    totals.repeated_rows,
     totals.has_several_totals,
+    totals.repeated_rows + coalesce(redelivered.row_count, 0) as repeated_rows,
     coalesce(totals.receipts, counted.receipts) as receipts
 from totals
 left join counted on totals.store_id = counted.store_id and totals.date = counted.date
+left join redelivered on totals.store_id = redelivered.store_id and totals.date = redelivered.date
 where totals.turnover <> 0 or coalesce(totals.receipts, counted.receipts) > 0

@@ -179,14 +179,17 @@ def test_from_plan_to_verdict_with_a_method_that_stays_frozen(tmp_path):
 
 
 def test_receipt_lines_give_traffic_by_day_and_by_local_hour(tmp_path):
-    feeds = [{"type": "store_sales", "path": "data/lines.csv"}]
+    feeds = [{"type": "store_sales", "path": "data/lines*.csv"}]
     workspace = Workspace(tmp_path, feeds=feeds, timezone="Asia/Tokyo")
     lines = []
     for store, day in np.ndindex(4, 4):
         for receipt, hour in enumerate([8, 8, 19] + [19] * (store < 2 and day >= 2)):
             sold_at = datetime(2025, 3, 1, hour) + timedelta(days=day)
             lines += [(f"00{store}", sold_at, receipt, shelf, 5 + store) for shelf in ("dairy", "bread")]
+    # The last receipt has its bread twice, and its day is delivered again from the third line on.
+    lines.append(lines[-1])
     workspace.write_rows("data/lines.csv", "store_id sold_at receipt_id category turnover", lines)
+    workspace.write_rows("data/lines_again.csv", "store_id sold_at receipt_id category turnover", lines[-5:])
     write_pilot(workspace, "evenings", start="2025-03-03", end="2025-03-05", stores=["000", "001"])
     evenings = (
         "select store_id, date, 1 as value from {{ ref('liftwell', 'store_receipts') }} where local_hour"
@@ -194,6 +197,8 @@ def test_receipt_lines_give_traffic_by_day_and_by_local_hour(tmp_path):
     workspace.write("models/store_metrics/evening_traffic.sql", f"{evenings} >= 18")
     workspace.write("models/store_metrics/night_traffic.sql", f"{evenings} >= 23")
     workspace.build()
+    [last_day] = workspace.warehouse("from store_days where store_id = '003' and date = '2025-03-04'")
+    assert (last_day["turnover"], last_day["receipts"], last_day["repeated_rows"]) == (7 * 8, 3, 5)
     assert workspace.row("pilot_results", metric="evening_traffic", is_default=True)["lift"] == 1
     assert (
         workspace.row("pilot_results", metric="night_traffic", is_default=True)["reason"]
