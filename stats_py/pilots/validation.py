@@ -8,6 +8,8 @@ import numpy as np
 from scipy import special
 
 from stats_py.arrays import Flags, Floats, Ints
+from stats_py.comparison import two_sided_p
+from stats_py.means import welch
 from stats_py.missing import divide
 from stats_py.pilots.comparison import Comparison
 from stats_py.pilots.methods.neighbours import Neighbours
@@ -220,6 +222,5 @@ def _welch(first: Floats, second: Floats) -> tuple[Floats, Floats]:
     counts = (~np.isnan(both)).sum(axis=2)
     means = divide(np.nansum(both, axis=2), counts)
     variances = divide(np.nansum(np.square(both - means[..., None]), axis=2), counts * (counts - 1))
-    freedom = divide(variances.sum(axis=0) ** 2, divide(variances**2, counts - 1).sum(axis=0))
-    difference = means[0] - means[1]
-    return difference, 2 * special.stdtr(freedom, -np.abs(divide(difference, np.sqrt(variances.sum(axis=0)))))
+    test = welch(means[0], variances[0], counts[0], means[1], variances[1], counts[1])
+    return means[0] - means[1], two_sided_p(test.z)
