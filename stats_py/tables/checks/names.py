@@ -18,6 +18,7 @@ from stats_py.tables.comparisons import Design
 
 MAX_MISSPELT = 0.01
 """Of the rows that are spelled as declared."""
+_RESPELL = "Spell it one way in experiments/ and in the feed."
 
 
 class EventFilter(NamedTuple):
@@ -80,9 +81,11 @@ def check_exposure_names(experiments: pa.Table, design: Design, names: Names) ->
         served = _Tally(rows, "variant")
         misspelt = (served.misspelling(variant, known, *dates) for variant in sorted(known))
         if fault := tally.misspelling(name, declared, *dates):
-            yield Finding(False, f"The experiment {fault}.", "misspelt_experiment", withholds="all")
+            yield Finding(
+                False, f"The experiment {fault}. {_RESPELL}", "misspelt_experiment", withholds="all"
+            )
         elif fault := next(filter(None, misspelt), None):
-            yield Finding(False, f"The variant {fault}.", "misspelt_variant", withholds="all")
+            yield Finding(False, f"The variant {fault}. {_RESPELL}", "misspelt_variant", withholds="all")
         elif facts["visitors"]:
             yield Finding(True, "The feed spells the experiment and its variants as declared.")
         elif last_exposure < facts["start_date"] and not rows.num_rows:
@@ -109,7 +112,8 @@ def check_event_names(experiments: pa.Table, design: Design, names: Names) -> It
         dates = facts["start_date"], facts["last_date"] or date.max
         for name in events.wanted:
             if fault := tally.misspelling(name, events.mentioned, *dates):
-                detail = f"The event {fault} in {reader}."
+                advice = " Compare `lower(event_name)` there." if decides else ""
+                detail = f"The event {fault} in {reader}.{advice}"
                 yield Finding(False, detail, "misspelt_event", withholds="all" if decides else None)
         yield absence(reader, events.wanted)
 
