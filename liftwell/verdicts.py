@@ -12,6 +12,7 @@ from rich.text import Text
 
 from liftwell.catalog import table_files
 from liftwell.results import query_results
+from liftwell.terminal import plain
 
 Row = dict[str, Any]
 
@@ -51,7 +52,7 @@ def print_verdicts(root: Path, console: Console | None = None, closing: str | No
         console.print(part)
     console.print()
     console.print(
-        _text(closing or f"All tables are in {root / 'results'}. `liftwell report` draws them."),
+        plain(closing or f"All tables are in {root / 'results'}. `liftwell report` draws them."),
         soft_wrap=True,
     )
 
@@ -66,10 +67,10 @@ def _experiments(root: Path) -> Iterator[RenderableType]:
     warnings = _by_experiment(query_results(root, WARNINGS))
     for experiment in experiments[:MAX_LISTED]:
         name = experiment["experiment"]
-        yield Text.assemble("\n", _text(name, "bold"), (f"  {experiment['visitors']:,} visitors", "dim"))
-        yield _indented(_text(experiment["summary"], COLOURS.get(experiment["decision"], "")))
+        yield Text.assemble("\n", plain(name, "bold"), (f"  {experiment['visitors']:,} visitors", "dim"))
+        yield _indented(plain(experiment["summary"], COLOURS.get(experiment["decision"], "")))
         for warning in warnings[name]:
-            yield _indented(_text(f"Warning: {warning['detail']}", "yellow"))
+            yield _indented(plain(f"Warning: {warning['detail']}", "yellow"))
         if rows := comparisons[name]:
             yield _indented(_table(rows[:MAX_COMPARISONS], "Metric", "Variant"))
             if len(rows) > MAX_COMPARISONS:
@@ -78,7 +79,7 @@ def _experiments(root: Path) -> Iterator[RenderableType]:
                 )
             for row in filter(_ended_small, rows[:MAX_COMPARISONS]):
                 if row["classic_p_value"] is not None:
-                    yield _indented(_text(_textbook_test(row), "dim"))
+                    yield _indented(plain(_textbook_test(row), "dim"))
             if any(row["is_partial"] for row in rows):
                 yield _indented(Text("Some visitors' windows are still open.", "dim"))
     if rest := experiments[MAX_LISTED:]:
@@ -94,7 +95,7 @@ def _pilots(root: Path) -> Iterator[RenderableType]:
         yield _indented(_table(pilots[:MAX_LISTED], "Pilot", "Metric"))
     for pilot in pilots[:MAX_LISTED]:
         if pilot["flags"]:
-            yield _indented(_text(f"Warning: {pilot['pilot']} is flagged: {pilot['flags']}.", "yellow"))
+            yield _indented(plain(f"Warning: {pilot['pilot']} is flagged: {pilot['flags']}.", "yellow"))
     if len(pilots) > MAX_LISTED:
         yield _indented(Text(f"and {len(pilots) - MAX_LISTED:,} more in pilot_results", "dim"))
 
@@ -107,7 +108,7 @@ def _table(rows: Sequence[Row], *names: str) -> Table:
     table.add_column("Likely range", no_wrap=True)
     table.add_column("Verdict", overflow="fold")
     for row in rows:
-        table.add_row(*(_text(row[name.lower()]) for name in names), *_effect(row), _verdict(row))
+        table.add_row(*(plain(row[name.lower()]) for name in names), *_effect(row), _verdict(row))
     return table
 
 
@@ -152,8 +153,3 @@ def _by_experiment(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 def _indented(part: RenderableType) -> Padding:
     return Padding(part, (0, 0, 0, 2), expand=False)
-
-
-def _text(text: str, style: str = "") -> Text:
-    """Names come from feeds: neither Rich's markup nor a terminal's control codes may act."""
-    return Text("".join(letter if letter.isprintable() else " " for letter in text), style)

@@ -1,20 +1,13 @@
 """Plans, validations and verdicts of pilots in a terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-
 from liftwell.results import query_results
+from liftwell.terminal import print_figures, say
 from stats_py.pilots.planning import Option
 from stats_py.pilots.validation import STORE_DAY_TEST, Validation
-
-
-def say(text: str) -> None:
-    _console().print(text, soft_wrap=True)
 
 
 def print_budgets(options: Sequence[Option], metric: str) -> None:
@@ -47,7 +40,7 @@ def print_validation(validation: Validation, path: Path) -> None:
         ]
         for check in validation.checks
     ]
-    _table(["method", "type I", "type II", "detects", "own stores", "valid"], rows)
+    print_figures(["method", "type I", "type II", "detects", "own stores", "valid"], rows)
     choice = (
         f"The method is {validation.method}"
         if validation.method
@@ -68,7 +61,7 @@ def print_pilot(root: Path, name: str) -> None:
     primary = results[0]
     reason = f" ({primary['reason']})" if primary["reason"] else ""
     say(f"{name}: {primary['verdict']}{reason}, on {primary['metric']} by {primary['method']}")
-    _table(
+    print_figures(
         ["metric", "lift", "interval", "p", "reason"],
         (
             [
@@ -82,7 +75,8 @@ def print_pilot(root: Path, name: str) -> None:
     )
     totals = rows("pilot_extrapolation", "estimator not like 'size%' and total is not null", "estimator desc")
     if totals := [row for row in totals if row["metric"] == primary["metric"]]:
-        _table(
+        say()
+        print_figures(
             ["over the chain", primary["metric"], "interval", "speaks for"],
             (
                 [row["estimator"], *_estimate(row, "total", "+,.0f"), _shown(row["chain_share"], ".0%")]
@@ -104,20 +98,7 @@ def _shown(value: float | None, style: str) -> str:
 
 def _grid(corner: str, heading: str, lifts: dict[tuple[float, float], float]) -> None:
     rows, columns = (sorted(set(keys)) for keys in zip(*lifts, strict=True))
-    _table(
+    print_figures(
         [corner, *map(heading.format, columns)],
         ([f"{row:g}", *(_shown(lifts.get((row, column)), ".2%") for column in columns)] for row in rows),
     )
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD)
-    for position, heading in enumerate(headings):
-        table.add_column(heading, justify="right" if position else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*row)
-    _console().print(table)
-
-
-def _console() -> Console:
-    return Console(markup=False, emoji=False, highlight=False)

@@ -18,6 +18,7 @@ from liftwell.pilots.chain import Chain
 from liftwell.pilots.frozen import frozen_path, read_frozen
 from liftwell.pilots.protocol import design_of, load_pilot, named_pilots, validate_and_freeze
 from liftwell.pilots.warehouse import current_chain
+from liftwell.terminal import say
 from liftwell.workspace import Workspace, load_workspace
 from stats_py.pilots.panel import Design, Panel
 from stats_py.pilots.planning import ERROR_RATES, Option, effect_error_table, propose_stores, smallest_design
@@ -67,7 +68,7 @@ def plan_pilot(root: Path, request: Request, name: str | None, out: Path | None)
         display.print_error_rates(chosen, options)
         end = draft.start + timedelta(weeks=chosen.weeks)
         stores = design.stores or propose_stores(Trial(panel, replace(design, end=end)), chosen.stores, where)
-        display.say(f"Stores: {', '.join(stores)}")
+        say(f"Stores: {', '.join(stores)}")
         if name and path:
             pilot = draft.model_copy(update={"end": end, "stores": stores})
             path.parent.mkdir(exist_ok=True)
@@ -75,7 +76,7 @@ def plan_pilot(root: Path, request: Request, name: str | None, out: Path | None)
                 pilot.model_dump(exclude_defaults=True), sort_keys=False, default_flow_style=None
             )
             path.write_text(text, encoding="utf-8")
-            display.say(f"Wrote {path}")
+            say(f"Wrote {path}")
             _validate(load_workspace(root), chain, name)
 
 

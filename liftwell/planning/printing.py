@@ -1,16 +1,12 @@
 """The plan and the validation, as they read in a terminal."""
 
-from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-
 from liftwell.results import query_results
+from liftwell.terminal import print_figures, say
 
 Row = dict[str, Any]
 
@@ -24,58 +20,46 @@ _REASONS = {
 
 
 def print_plan(root: Path) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
     rows = query_results(root, "select * from detectable_lifts order by metric, weeks")
-    console.print(
-        f"The smallest lift that {rows[0]['variants']} variants find with {rows[0]['power']:.0%} power."
-    )
-    console.print(_source(rows[0]))
+    say(f"The smallest lift that {rows[0]['variants']} variants find with {rows[0]['power']:.0%} power.")
+    say(_source(rows[0]))
     for metric, group in groupby(rows, itemgetter("metric")):
         cells = {(row["weeks"], row["traffic_share"], row["cuped"]): row for row in group}
         measured = [cells[key] for key in cells if key[1:] == (1, True) and cells[key]["visitors"]]
+        say()
         if not measured:
-            console.print(f"\n{metric}: {_why(cells[1, 1, True])}")
+            say(f"{metric}: {_why(cells[1, 1, True])}")
             continue
-        table = _table(["Weeks", "Visitors", "Mean", "All traffic", "Half", "A tenth", "All, no CUPED"])
+        table = []
         for row in measured:
             shown = [cells[row["weeks"], share, True] for share in _SHOWN_SHARES]
             lifts = map(_detectable, [*shown, cells[row["weeks"], 1, False]])
-            table.add_row(str(row["weeks"]), f"{row['visitors']:,}", _mean(row["mean"]), *lifts)
-        console.print(f"\n{metric}", style="bold")
-        console.print(table)
+            table.append([str(row["weeks"]), f"{row['visitors']:,}", _mean(row["mean"]), *lifts])
+        say(metric, "bold")
+        print_figures(["Weeks", "Visitors", "Mean", "All traffic", "Half", "A tenth", "All, no CUPED"], table)
         if sentence := _advice(measured[-1]):
-            console.print(sentence)
-    console.print(f"\nPublished as detectable_lifts in {root / 'results'}")
+            say(sentence)
+    say()
+    say(f"Published as detectable_lifts in {root / 'results'}")
 
 
 def print_validation(root: Path) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
     rows = query_results(root, "select * from metric_validation order by metric")
-    console.print(
-        f"{rows[0]['splits']} A/A tests of {_weeks(rows[0]['weeks'])} for each metric, watched daily."
-    )
-    console.print(_source(rows[0]))
-    table = _table(["Metric", "False positives", "Planted", "Found", "Planned"])
-    table.columns[0].justify = "left"
+    say(f"{rows[0]['splits']} A/A tests of {_weeks(rows[0]['weeks'])} for each metric, watched daily.")
+    say(_source(rows[0]))
+    table = []
     for row in rows:
         planted = _effect(row["planted_lift"], row["planted_difference"])
         planned = "-" if row["planned_power"] is None else f"{row['planned_power']:.0%}"
         false_positives, power = _rate(row, "false_positive_rate", ".1%"), _rate(row, "power", ".0%")
-        table.add_row(row["metric"], false_positives, planted, power, planned)
-    console.print(table)
+        table.append([row["metric"], false_positives, planted, power, planned])
+    print_figures(["Metric", "False positives", "Planted", "Found", "Planned"], table)
     for row in rows:
         if row["reason"]:
-            console.print(f"{row['metric']}: {_why(row)}.")
+            say(f"{row['metric']}: {_why(row)}.")
         if row["passed"] is False:
-            console.print(f"{row['metric']}: false positives are above {row['alpha']:.1%}.", style="red")
-    console.print(f"Published as metric_validation in {root / 'results'}")
-
-
-def _table(headings: Sequence[str]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, justify="right", overflow="fold")
-    return table
+            say(f"{row['metric']}: false positives are above {row['alpha']:.1%}.", style="red")
+    say(f"Published as metric_validation in {root / 'results'}")
 
 
 def _source(row: Row) -> str:
