@@ -18,6 +18,12 @@ EXPERIMENTS = {
     "factorial": {"factors": ["colour", "size"]},
     "ramped": {"ramp": [{"start": "2025-03-08", "variants": {"A": 1, ODD_VARIANT: 2}}]},
 }
+LOCAL_EXPOSURES = """
+select
+    'clock_changes' as experiment, variant, variant as visitor_id,
+    cast(shown as {{ 'timestamp_ntz' if target.type == 'spark' else 'timestamp' }}) as exposed_at
+from (values ('A', '2024-11-03 01:30:00'), ('B', '2025-03-09 02:30:00')) as clocks (variant, shown)
+"""
 
 
 def write_awkward_workspace(root):
@@ -28,7 +34,10 @@ def write_awkward_workspace(root):
     pq.write_table(_exposures(generator), folder / "exposures.parquet")
     pq.write_table(_events(generator), folder / "events.parquet")
     feeds = [{"type": kind, "path": f"data/a*/{kind}.parquet"} for kind in ("events", "exposures")]
-    # The clocks there change on 9 March.
+    feeds.append({"type": "exposures", "model": "local_exposures"})
+    workspace.write("models/local_exposures.sql", LOCAL_EXPOSURES)
+    workspace.experiment("clock_changes", start="2024-11-01", metrics={"primary": ["revenue"]})
+    # The clocks there change on 3 November and 9 March.
     workspace.configure(
         feeds=workspace.settings["feeds"] + feeds, timezone="America/New_York", publish_visitors=True
     )
