@@ -54,9 +54,9 @@ def invoke_dbt(arguments: Sequence[str]) -> Any:
         raise InputError(f"{path}: {cause}" if path and path not in cause else cause)
     if not outcome.success:
         failures = [_describe(result) for result in outcome.result if result.status in ("error", "fail")]
-        raise InputError(
-            "\n".join([*dict.fromkeys(failures), "Nothing was published; the last results stay."])
-        )
+        if not any("The results were published" in failure for failure in failures):
+            failures.append("Nothing was published; the last results stay.")
+        raise InputError("\n".join(dict.fromkeys(failures)))
     return outcome.result
 
 

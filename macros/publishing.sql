@@ -42,7 +42,7 @@
         {% set publisher = results | selectattr('node.unique_id', 'eq', 'model.liftwell.publish') | list %}
         {% if not liftwell.may_publish() or not publisher %}
             {{ log('Liftwell did not publish: only a whole `dbt build` does. The last results stay.', info=true) }}
-        {% elif publisher[0].status != 'success' %}
+        {% elif publisher[0].status != 'success' and 'The results were published' not in (publisher[0].message or '') %}
             {{ log('Liftwell did not publish, because a step failed. The last results stay.', info=true) }}
         {% endif %}
     {% endif %}
