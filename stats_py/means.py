@@ -102,7 +102,9 @@ def guard_variances(
     squares = treatment_variance * treatment_units * (treatment_units - 1)
     squares = squares + control_variance * control_units * (control_units - 1)
     pooled = squares / (treatment_units + control_units - 2)
-    is_wider = pooled / treatment_units + pooled / control_units > treatment_variance + control_variance
+    # With arms of one size the two sums are the same, and rounding must not choose between them.
+    unpooled = (treatment_variance + control_variance) * (1 + 1e-9)
+    is_wider = pooled / treatment_units + pooled / control_units > unpooled
     return (
         np.where(is_wider, pooled / treatment_units, treatment_variance),
         np.where(is_wider, pooled / control_units, control_variance),
