@@ -9,6 +9,7 @@ import sys
 import pytest
 import yaml
 
+from demo import write_stories
 from tests.spark.awkward_workspace import write_awkward_workspace
 from tests.workspaces import Results, assert_same_results
 
@@ -64,9 +65,10 @@ def test_the_hard_cases_come_out_the_same(tmp_path):
 @pytest.mark.skipif(not os.environ.get("LIFTWELL_SPARK_DEMO"), reason="slow: set LIFTWELL_SPARK_DEMO=1")
 def test_the_demo_comes_out_the_same(demo, tmp_path):
     stored = ("allocations", "frozen", "revenue_models", "verdict_history")
-    built = shutil.ignore_patterns(*stored, "warehouse.duckdb*", "target", ".liftwell")
+    built = shutil.ignore_patterns(*stored, "warehouse.duckdb*", "target", ".liftwell", "data")
     root = shutil.copytree(demo.root, tmp_path / "demo", ignore=built, symlinks=True)
     shutil.rmtree(root / "results")
+    write_stories(root / "demo" / "data")
     on_spark = build_on_spark(root)
     build = "select distinct build_id from experiment_results"
     assert on_spark.query(build) != demo.query(build)
