@@ -17,9 +17,9 @@ models:
   liftwell:
     # `liftwell plan` and `liftwell validate` run the models apart, sharing only the feeds.
     +schema: "{{ 'liftwell_rehearsal' if env_var('LIFTWELL_REHEARSAL', '') else 'liftwell' }}"
-    +materialized: table
+    +materialized: replaced_table
     results: &results
-      +materialized: view
+      +materialized: replaced_view
       +contract: {enforced: true}
     feeds:
       +schema: liftwell

@@ -2,10 +2,9 @@
     A table that keeps the rows of unchanged experiments between builds. Its query returns the rows of
     the stale ones (see experiment_status), and has the column experiment_key or, failing that, experiment.
 #}
-{% materialization by_experiment, default %}
-    {% set target, status = this.incorporate(type='table'), liftwell.sibling('experiment_status') %}
-    {% set existing = load_cached_relation(this) %}
-    {% if existing and not existing.is_table %}{% do adapter.drop_relation(existing) %}{% endif %}
+{% materialization by_experiment, adapter='duckdb' %}
+    {% set existing, status = load_cached_relation(this), liftwell.sibling('experiment_status') %}
+    {% set target = liftwell.cleared('table') %}
     {% set keeps_rows = existing and existing.is_table
         and run_query('select count(*) from ' ~ status ~ ' where not is_stale')[0][0] %}
     {% call statement('main') %}
@@ -19,17 +18,11 @@
             );
         {% endif %}
     {% endcall %}
-    {% do adapter.commit() %}
-    {{ return({'relations': [target]}) }}
+    {{ return(liftwell.committed(target)) }}
 {% endmaterialization %}
 
 {# On Spark every experiment is stale in every build. #}
-{% materialization by_experiment, adapter='spark' %}
-    {% set target, existing = this.incorporate(type='table'), load_cached_relation(this) %}
-    {% if existing %}{% do adapter.drop_relation(existing) %}{% endif %}
-    {% call statement('main') %}{{ create_table_as(false, target, sql) }}{% endcall %}
-    {{ return({'relations': [target]}) }}
-{% endmaterialization %}
+{% materialization by_experiment, adapter='spark' %}{{ return(materialization_table_spark()) }}{% endmaterialization %}
 
 {% macro relation_of(id) %}
     {% set node = graph.nodes[id] %}

@@ -39,7 +39,9 @@ def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list
         for key, metric in enumerate(metrics):
             parts = _PARTS[metric.options.type]
             needed = {column for _, column in parts if column}
-            row_filter = as_row_filter(metric.plain_sql, session) if parts and metric.plain_sql else None
+            # The rows of a `first` metric are scanned apart, to count those with no value.
+            sql = metric.plain_sql if metric.options.type not in ("first", "category") else None
+            row_filter = as_row_filter(sql, session) if sql else None
             if row_filter and not needed <= set(row_filter.columns):
                 row_filter = None
             shared = row_filter if share_scan else None

@@ -1,5 +1,5 @@
 -- The sightings, leaving out people who had not joined their experiment's audience by their first exposure.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with members as (
     select

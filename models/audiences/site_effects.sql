@@ -1,5 +1,5 @@
 -- One row per experiment with an audience, metric and treatment: the effect if the whole audience had it.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with results as (
     select * from {{ ref('liftwell', 'inferred_experiment_results') }}

@@ -1,5 +1,5 @@
 -- The sightings, with each person's cluster. A cluster takes its segments and period from its first member.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with network as (
     {% if liftwell.plan('experiments') | selectattr('is_clustered') | rejectattr('cluster_column') | list %}

@@ -1,5 +1,5 @@
 -- One row per file in experiments/.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select * from {{ liftwell.plan_rows('experiments', '
     experiment string, description string, starts_at timestamp, ends_at timestamp, control string,

@@ -1,5 +1,5 @@
 -- One row per experiment on expected revenue and trial that is scored while its windows can be open.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with spans as (
     select

@@ -1,5 +1,5 @@
 -- Everything that can inform a trial's score, with the time at which it became known.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set block = liftwell.plan('expected_revenue') %}
 {% set revenue_event = liftwell.text(block.revenue_event) %}
 {% set refund_event = liftwell.text(block.refund_event) if block.refund_event else 'null' %}

@@ -1,5 +1,5 @@
 -- One row per model version and trial. The current version scores every trial; an older one, its experiments'.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with versions as (
     select * from {{ ref('liftwell', 'revenue_versions') }}

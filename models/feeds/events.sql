@@ -1,5 +1,5 @@
 -- One row per event, from every feed, with the feeds' other columns passed through.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with delivered as (
     {{ liftwell.feed_rows('events', before='events_end_at') }}

@@ -1,5 +1,5 @@
 -- One row per link from a device to a person, as delivered.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select * except (_origin)
 from ({{ liftwell.feed_rows('identities') }}) as delivered

@@ -1,5 +1,5 @@
 -- One row per day and name in the feeds: an event's name, or an experiment and variant.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select
     feed_days.experiment,

@@ -1,5 +1,5 @@
 -- One row per experiment and predicted metric. A Python model cannot choose what it reads, so this view does.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 {% if liftwell.plan('features').expected_revenue %}
 select * from {{ ref('liftwell', 'metric_model_errors') }}

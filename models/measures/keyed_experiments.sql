@@ -1,5 +1,5 @@
 -- The analysed experiments, with their status.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select
     experiments.*,

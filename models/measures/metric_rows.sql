@@ -1,5 +1,5 @@
 -- The rows of every metric, with a column per measure. Metrics that only filter the events share one scan.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set metrics, measures = liftwell.plan('metrics'), liftwell.plan('measures') %}
 
 {% for metric in metrics if metric.shares_scan %}

@@ -7,6 +7,7 @@ with model_rows as (
         cast(null as string) as experiment,
         cast(null as string) as visitor_id,
         cast(null as timestamp) as event_at,
+        false as lacks_value,
         hash(0) as content
     where false
 
@@ -18,6 +19,7 @@ with model_rows as (
         {{ 'experiment' if metric.is_built_in else 'null' }} as experiment,
         visitor_id,
         event_at,
+        {{ 'value is null' if metric.type in ('first', 'category') else 'false' }} as lacks_value,
         hash({{ liftwell.metric_columns(metric) | join(', ') }}) as content
     from ({{ liftwell.metric_input(metric) }}) as metric_input
     {% endfor %}
@@ -30,6 +32,7 @@ with model_rows as (
         null as experiment,
         visitor_id,
         coalesce(eligible_at, timestamp '1970-01-01') as event_at,
+        false as lacks_value,
         hash(visitor_id, eligible_at) as content
     from ({{ liftwell.audience_input(audience) }}) as audience_input
     {% endfor %}
@@ -41,7 +44,10 @@ select
     experiment,
     {{ liftwell.local_date('event_at') }} as day,
     {{ liftwell.is_past_as_of('event_at') }} as is_past_as_of,
-    {{ liftwell.row_fault({'ids': ['visitor_id'], 'time': 'event_at'}) }} as fault,
+    coalesce(
+        {{ liftwell.row_fault({'ids': ['visitor_id'], 'time': 'event_at'}) }},
+        case when lacks_value then 'no_valid_value' end
+    ) as fault,
     count(*) as row_count,
     max(event_at) as last_at,
     {{ liftwell.checksum(['content']) }} as checksum

@@ -5,6 +5,11 @@
 select
     visitor_id,
     event_at,
-    case when value >= 9 then 100 when value >= 7 then 0 else -100 end as value
+    case
+        when value not between 0 and 10 then null
+        when value >= 9 then 100
+        when value >= 7 then 0
+        when value >= 0 then -100
+    end as value
 from {{ ref('liftwell', 'events') }}
-where event_name = 'nps_answer' and value between 0 and 10
+where event_name = 'nps_answer'

@@ -5,6 +5,6 @@
 select
     visitor_id,
     event_at,
-    case when value >= 4 then 1 else 0 end as value
+    case when value between 4 and 5 then 1 when value >= 1 and value < 4 then 0 end as value
 from {{ ref('liftwell', 'events') }}
-where event_name = 'satisfaction_answer' and value between 1 and 5
+where event_name = 'satisfaction_answer'

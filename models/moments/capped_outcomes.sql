@@ -1,6 +1,6 @@
 -- The visitor outcomes, winsorized where the metric has a `cap`. A ratio's two sides are scaled down together,
 -- so an outsized visitor keeps their own ratio and only loses weight.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set capped = liftwell.metric_keys_with(['cap']) %}
 
 with caps as (

@@ -1,5 +1,5 @@
 -- New randomised units per experiment, period and variant: by date, and apart from that by segment.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with counts as (
     select * from {{ ref('liftwell', 'slot_counts') }}

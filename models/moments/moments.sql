@@ -8,10 +8,12 @@
 with spans as (
     select
         spans.*,
+        slots.experiment_key,
         slots.arm_key,
         slots.group_key
     from {{ ref('liftwell', 'span_moments') }} as spans
-    inner join {{ ref('liftwell', 'slots') }} as slots using (experiment_key, slot_key)
+    inner join {{ ref('liftwell', 'slots') }} as slots
+        on spans.slot_key = slots.slot_key and {{ liftwell.is_stale('slots.experiment_key') }}
 ),
 
 arms as (

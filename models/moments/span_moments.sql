@@ -1,17 +1,16 @@
 -- The moments of the unit states that hold over the same days. This is the last large scan.
 -- Outcomes are kept apart by slot, for the segments; earlier states, which only the trend reads, by arm.
 -- Spark would repeat it for each use of a view.
-{{ config(materialized='table' if target.type == 'spark' else 'view') }}
+{{ config(materialized='table' if target.type == 'spark' else 'replaced_view') }}
 
 {% for variables in ('yx', 'ywxz') %}
 select
-    experiment_key,
     metric_key,
     case when next_date is null then slot_key else arm_key end as slot_key,
     date,
     next_date,
     count(*) as units,
-    cast(sum(visitors) as bigint) as visitors,
+    {{ 'cast(sum(visitors) as bigint)' if 'w' in variables else 'count(*)' }} as visitors,
     count(nullif(y, 0)) as nonzero_units,
     max(abs(y)) as max_y
     {%- for a in 'ywxz' %},

@@ -1,5 +1,5 @@
 -- The outcomes of what was randomised: visitors, or their clusters.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set columns -%}
     experiment_key, slot_key, arm_key, date, next_date, metric_key, has_denominator, y, w, x, z, uncapped
 {%- endset %}

@@ -1,5 +1,5 @@
 -- One row per experiment, metric and randomised unit. Filter on metric_key and experiment_key to read little.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select
     experiment_key,

@@ -1,5 +1,5 @@
 -- One row per experiment, metric, variant and period.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select * except (experiment_key, date, dimension, segment)
 from {{ ref('liftwell', 'moments') }}

@@ -1,5 +1,5 @@
 -- One row per experiment, metric, variant, period and multivariate cell. The holdout has no levels.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select
     * except (experiment_key, date, dimension, segment, max_y),

@@ -1,5 +1,5 @@
 -- One row per exposure kind of a stale multivariate test: its level of each factor, or null for the holdout.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with kinds as (
     select

@@ -1,5 +1,5 @@
 -- One row per store metric of the user's, store and date.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with metric_rows as (
     select

@@ -1,5 +1,5 @@
 -- One row per receipt, where the feed has them. Without an id, each row with a time is a receipt.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set zone = liftwell.text(liftwell.plan('timezone')) %}
 
 with store_sales as (

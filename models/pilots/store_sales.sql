@@ -1,5 +1,5 @@
 -- The rows of the store_sales feeds: totals, receipts or receipt lines. A line that is delivered again counts once.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select delivered.* exclude (_origin)
 from ({{ liftwell.feed_rows('store_sales') }}) as delivered

@@ -1,5 +1,5 @@
 -- The sightings, with when each person first reached their experiment's trigger. The others are left out.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with sightings as (
     select

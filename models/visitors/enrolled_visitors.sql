@@ -1,5 +1,5 @@
 -- One row per experiment and visitor who is analysed. The unit is what was randomised: the visitor or its cluster.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with visitors as (
     select

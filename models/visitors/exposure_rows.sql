@@ -1,5 +1,5 @@
 -- The exposures of stale experiments, with the columns that segments, factors and clusters read, as text.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set exposures = liftwell.last_in_use(['exposures', ['rehearsal', 'rehearsed_exposures']]) %}
 {% set columns = liftwell.columns_of(exposures) if liftwell.is_built(exposures) else none %}
 {% set attributes = liftwell.planned('attributes', 'attribute') %}

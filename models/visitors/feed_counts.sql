@@ -1,5 +1,5 @@
 -- The rows of each feed by what became of them: a reason, null when kept, and 'read' for all of them.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with files as (
     select * from {{ ref('liftwell', 'feed_files') }}

@@ -1,5 +1,5 @@
 -- One row per id that an exposed person goes by, in any feed or metric.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with links as (
     select * from {{ ref('liftwell', 'reduced_links') }}

@@ -1,5 +1,5 @@
 -- One row per exposure kind and attribute. A blank value is null.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set exposures, kinds = ref('liftwell', 'exposures'), ref('liftwell', 'exposure_kinds') %}
 {% set columns = liftwell.columns_of(exposures) if liftwell.is_built(exposures) else {} %}
 

@@ -1,5 +1,5 @@
 -- The anonymous ids that have a link, by why it is not used. A null reason is those that are.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select
     reason,

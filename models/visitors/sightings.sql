@@ -1,5 +1,5 @@
 -- One row per stale experiment and person in its exposures: the first usable exposure, or why there is none.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with exposures as (
     select

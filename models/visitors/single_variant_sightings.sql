@@ -1,5 +1,5 @@
 -- The sightings, leaving out people who saw several variants unless their experiment keeps them.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select
     sightings.* except (reason),

@@ -1,5 +1,5 @@
 -- One row per slot and metric that is measured over its window: the names behind the keys.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select
     slots.experiment_key,

@@ -1,6 +1,6 @@
 -- The visitor states, a metric at a time: the value y over the denominator w, and the same before exposure,
 -- x over z. Each branch reads only its own columns, and a filter on metric_key drops the other branches.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set nothing = {'metric_key': -1, 'type': 'nothing', 'measures': []} %}
 
 {% for metric in liftwell.plan('metrics') | selectattr('measures') | list or [nothing] %}

@@ -1,5 +1,5 @@
 -- One row per experiment, visitor and dimension, the multivariate cell among them.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 select
     status.experiment,

@@ -1,5 +1,5 @@
 -- One row per experiment, metric window and visitor. Every span includes its start and excludes its end.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 {% set reach = ref('liftwell', 'data_reach') %}
 {% set data_through = liftwell.time_in(reach, 'data_through', otherwise='1970-01-01') %}
 

@@ -1,6 +1,6 @@
 -- One row per event, under the id of its person and with a visit. Where the feed names no visit,
 -- one starts after half an hour of silence.
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with events as (
     select * from {{ ref('liftwell', 'events') }}

@@ -180,3 +180,7 @@ def test_a_broken_delivery_leaves_the_last_results(built):
     with pytest.raises(InputError, match=r"shop_2025-03-09\.zip: the file is damaged"):
         built.build()
     assert arms(built, "resent") == [("A", 5, 1), ("B", 5, 1)]
+
+
+def test_an_answer_off_the_scale_is_counted(built):
+    assert built.row("exclusions", metric="nps", reason="no_valid_value")["rows"] == 1

@@ -1,0 +1,47 @@
+{#
+    `table` and `view` in one statement. DuckDB's `create or replace` is already atomic, and dbt's way, which
+    builds aside, renames and drops, adds a second to a build of a hundred small models.
+#}
+{% materialization replaced_table, adapter='duckdb', supported_languages=['sql', 'python'] %}
+    {% set target = liftwell.cleared('table', always=model.language == 'python') %}
+    {% call statement('main', language=model.language) -%}
+        {%- if model.language == 'python' -%}
+{{ py_write_table(temporary=false, relation=target, compiled_code=compiled_code) }}
+        {%- else -%}
+            create or replace table {{ target }} as ({{ compiled_code }}
+            )
+        {%- endif -%}
+    {%- endcall %}
+    {{ return(liftwell.committed(target)) }}
+{% endmaterialization %}
+
+{% materialization replaced_view, adapter='duckdb' %}
+    {% set target = liftwell.cleared('view') %}
+    {% if config.get('contract').enforced %}{% do get_assert_columns_equivalent(sql) %}{% endif %}
+    {% call statement('main') %}
+        create or replace view {{ target }} as ({{ sql }}
+        )
+    {% endcall %}
+    {{ return(liftwell.committed(target)) }}
+{% endmaterialization %}
+
+{% materialization replaced_table, adapter='spark' %}{{ return(materialization_table_spark()) }}{% endmaterialization %}
+
+{% materialization replaced_view, adapter='spark' %}{{ return(materialization_view_spark()) }}{% endmaterialization %}
+
+{# This model's relation, with anything of another type out of its way. #}
+{% macro cleared(type, always=false) %}
+    {% set existing = load_cached_relation(this) %}
+    {% if existing and (always or existing.type != type) %}
+        {# Outside any transaction, since a Python model writes through a connection of its own. #}
+        {% do run_query('drop ' ~ existing.type ~ ' ' ~ existing) %}
+    {% endif %}
+    {{ return(this.incorporate(type=type)) }}
+{% endmacro %}
+
+{% macro committed(target) %}
+    {% if post_hooks %}{% do run_hooks(post_hooks) %}{% endif %}
+    {% if config.get('persist_docs') %}{% do persist_docs(target, model) %}{% endif %}
+    {% do adapter.commit() %}
+    {{ return({'relations': [target]}) }}
+{% endmacro %}
