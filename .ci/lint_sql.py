@@ -1,4 +1,4 @@
-"""Run sqlfluff on the models. Its dbt templater runs no plugin, so the demo's plan is handed over here."""
+"""Run sqlfluff. Its dbt templater loses the plugin's variables, so the demo's plan is set here."""
 
 import os
 import sys

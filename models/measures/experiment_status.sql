@@ -159,7 +159,16 @@ select
     reduced.experiment_key is not null as is_reduced,
     cast(coalesce(
         reduced.experiment_key,
-        coalesce(max(reduced.experiment_key) over (), 0) + row_number() over (order by fingerprints.experiment)
-    ) as int) as experiment_key
+        coalesce(max(reduced.experiment_key) over (), 0)
+        + row_number() over (order by fingerprints.reads_from, fingerprints.experiment)
+    ) as int) as experiment_key,
+    -- Experiments of one quarter are reduced together, so an event is not compared with a whole year's windows.
+    floor(
+        cast(
+            cast(fingerprints.reads_from as date)
+            - min(case when reduced.experiment_key is null then cast(fingerprints.reads_from as date) end) over ()
+            as int
+        ) / {{ var('liftwell_batch_days', 90) }}
+    ) as batch
 from fingerprints
 left join reduced on fingerprints.experiment = reduced.experiment and fingerprints.fingerprint = reduced.fingerprint

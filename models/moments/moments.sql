@@ -1,6 +1,6 @@
 -- Means and covariances per experiment, metric, variant and period: overall, by segment, and cumulative by date.
 -- Products are summed about the arm's final means, so a mean that dwarfs the spread costs no digits.
-{{ config(materialized='by_experiment') }}
+{{ config(materialized='by_experiment', meta={'in_batches': true}) }}
 {% set pairs = liftwell.moment_pairs() %}
 {% set sums = ['units', 'visitors', 'nonzero_units', 'sum_y', 'sum_w', 'sum_x', 'sum_z'] %}
 {% for pair in pairs %}{% do sums.append('sum_' ~ pair) %}{% endfor %}

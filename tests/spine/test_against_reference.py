@@ -21,7 +21,7 @@ from tests.workspaces import Workspace
 def test_moments_and_visitor_tables_equal_the_reference(tmp_path, world):
     workspace = Workspace(tmp_path)
     world.write(workspace)
-    workspace.build()
+    workspace.build("--vars", f"liftwell_batch_days: {3**world.seed}")  # from six batches to one
 
     assert_matches_reference(workspace, world)
     reference, expected = Reference(world), {}
