@@ -17,8 +17,22 @@ def main() -> None:
             ['phone', 'desktop', 'tablet'][1 + (hash(hash(range, 2)) % 3)::int] as device,
             (hash(hash(range, 3)) % 10 = 0)::int as bought, bought * (hash(hash(range, 4)) % 20000) / 100 as spend
         from range(100000)""").to_csv(str(table))
-    options = ["--variant", "arm", "--control", "A", "--metric", "bought", "--metric", "spend", "--segment", "device"]
-    for label, arguments in {"--help": ["--help"], "analyze, 100,000 rows": ["analyze", str(table), *options]}.items():
+    options = [
+        "--variant",
+        "arm",
+        "--control",
+        "A",
+        "--metric",
+        "bought",
+        "--metric",
+        "spend",
+        "--segment",
+        "device",
+    ]
+    for label, arguments in {
+        "--help": ["--help"],
+        "analyze, 100,000 rows": ["analyze", str(table), *options],
+    }.items():
         best = min(time_command([liftwell, *arguments]) for _ in range(ROUNDS))
         print(f"liftwell {label}: {best.seconds:.2f} s, {best.peak_gb:.2f} GB")
 

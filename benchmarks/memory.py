@@ -17,7 +17,9 @@ def doubled(data: Path) -> Path:
         link, twin = (twins / original.parent.name / f"{prefix}{original.name}" for prefix in ("", "twin_"))
         if not link.exists():
             link.parent.mkdir(parents=True, exist_ok=True)
-            duckdb.sql(f"select * replace ('t' || visitor_id as visitor_id) from '{original}'").to_parquet(str(twin))
+            duckdb.sql(f"select * replace ('t' || visitor_id as visitor_id) from '{original}'").to_parquet(
+                str(twin)
+            )
             link.hardlink_to(original)
     return twins
 
