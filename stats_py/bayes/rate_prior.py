@@ -43,4 +43,13 @@ def fit_rate_prior(successes: Floats, trials: Floats) -> RatePrior:
     bounds = [_LOGIT_BOUNDS, _LOG_WEIGHT_BOUNDS]
     options = {"ftol": 1e-13, "gtol": 1e-7}
     best = optimize.minimize(loss_and_gradient, start, jac=True, bounds=bounds, options=options).x
-    return RatePrior(*shapes(best), is_at_bound=bool(np.isclose(best[1], _LOG_WEIGHT_BOUNDS).any()))
+    is_at_bound = bool(np.isclose(best[1], _LOG_WEIGHT_BOUNDS).any())
+
+    # The likelihood is too flat to place its peak past eight digits; the root of its gradient is sharper.
+    free = 1 if is_at_bound else 2
+    root = optimize.root(
+        lambda moved: loss_and_gradient(np.r_[moved, best[free:]])[1][:free], best[:free], tol=1e-13
+    ).x
+    if np.allclose(root, best[:free], rtol=0, atol=1e-2):
+        best[:free] = root
+    return RatePrior(*shapes(best), is_at_bound)
