@@ -1,8 +1,18 @@
 """The one exception that users are meant to read."""
 
+from types import TracebackType
+
 
 class InputError(Exception):
     """Something the user supplied is wrong. The message names the file, the place and the cause."""
 
-    # dbt prints a Python model's error with its traceback, which would only bury the message.
-    __traceback__ = property(lambda _error: None, lambda _error, _traceback: None)
+    @property
+    def __traceback__(self) -> TracebackType | None:
+        """Hidden from dbt, which prints a Python model's traceback and would bury the message."""
+        traceback = super().__traceback__
+        catcher = traceback.tb_frame.f_globals.get("__name__", "") if traceback else ""
+        return None if catcher.startswith("dbt.") else traceback
+
+    @__traceback__.setter
+    def __traceback__(self, traceback: TracebackType | None) -> None:
+        self.with_traceback(traceback)
