@@ -49,7 +49,9 @@ def invoke_dbt(arguments: Sequence[str]) -> Any:
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if outcome.exception:
-        path = getattr(getattr(outcome.exception, "node", None), "original_file_path", None)
+        node = getattr(outcome.exception, "node", None)
+        is_our_hook = getattr(node, "unique_id", "").startswith("operation.liftwell.")
+        path = None if is_our_hook else getattr(node, "original_file_path", None)
         cause = _cause(str(outcome.exception) or repr(outcome.exception))
         raise InputError(f"{path}: {cause}" if path and path not in cause else cause)
     if not outcome.success:
