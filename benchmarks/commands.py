@@ -11,12 +11,14 @@ ROUNDS = 3
 def main() -> None:
     table = WORK / "visitors.csv"
     liftwell = installed_liftwell()
-    duckdb.sql("""
-        select
-            range as visitor, ['A', 'B'][1 + (hash(hash(range, 1)) % 2)::int] as arm,
-            ['phone', 'desktop', 'tablet'][1 + (hash(hash(range, 2)) % 3)::int] as device,
-            (hash(hash(range, 3)) % 10 = 0)::int as bought, bought * (hash(hash(range, 4)) % 20000) / 100 as spend
-        from range(100000)""").to_csv(str(table))
+    duckdb.execute(f"""
+        copy (
+            select
+                range as visitor, ['A', 'B'][1 + (hash(hash(range, 1)) % 2)::int] as arm,
+                ['phone', 'desktop', 'tablet'][1 + (hash(hash(range, 2)) % 3)::int] as device,
+                (hash(hash(range, 3)) % 10 = 0)::int as bought, bought * (hash(hash(range, 4)) % 20000) / 100 as spend
+            from range(100000)
+        ) to '{table}'""")
     options = [
         "--variant",
         "arm",

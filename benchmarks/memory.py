@@ -17,9 +17,8 @@ def doubled(data: Path) -> Path:
         link, twin = (twins / original.parent.name / f"{prefix}{original.name}" for prefix in ("", "twin_"))
         if not link.exists():
             link.parent.mkdir(parents=True, exist_ok=True)
-            duckdb.sql(f"select * replace ('t' || visitor_id as visitor_id) from '{original}'").to_parquet(
-                str(twin)
-            )
+            twinned = f"select * replace ('t' || visitor_id as visitor_id) from '{original}'"
+            duckdb.execute(f"copy ({twinned}) to '{twin}'")
             link.hardlink_to(original)
     return twins
 
