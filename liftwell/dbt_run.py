@@ -128,7 +128,7 @@ def _cause(message: str) -> str:
             f"The warehouse is in use by another program. BI tools should open results/ instead.\n{message}"
         )
     if "Could not find adapter type spark" in message:
-        return "Spark is not installed. Run `pip install 'liftwell[spark]'`"
+        return "Spark is not installed. In Liftwell's folder, run: pip install '.[spark]'"
     if "Traceback (most recent call last)" in message:
         last_traceback = message.rsplit("Traceback (most recent call last):", 1)[1]
         indent = re.findall(r"^( *)  File ", last_traceback, re.MULTILINE)[0]

@@ -32,7 +32,7 @@ def settle_versions(workspace: Workspace, warehouse: Warehouse) -> pa.Table:
     if find_spec("xgboost") is None:
         raise InputError(
             f"{SETTINGS_FILE}: expected_revenue needs XGBoost. "
-            "Install it with: pip install 'liftwell[expected-revenue]'"
+            "In Liftwell's folder, run: pip install '.[expected-revenue]'"
         )
     store, block = ModelStore(workspace.root), block_of(workspace)
     pins = store.read_pins()

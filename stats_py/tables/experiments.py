@@ -107,6 +107,12 @@ def advise(facts: Row, rows: Sequence[Row], failed_checks: Sequence[Row]) -> Adv
     for check in failed_checks:
         if check["withholds"] == "all":
             return Advice("broken", f"Broken ({check['check_name'].replace('_', ' ')}): {check['detail']}")
+    # More days cannot cure this, and a guardrail that cannot be measured guards nothing.
+    for row in rows:
+        if row["reason"] == "non_finite_input":
+            return Advice(
+                "broken", f"Broken: {row['metric']} has an infinite or undefined value. Check its SQL."
+            )
     variants = sorted(_variants(rows), key=lambda variant: variant.strength, reverse=True)
     if not variants or not variants[0].primary:
         return Advice(

@@ -27,5 +27,5 @@ def test_a_workspace_without_the_block_imports_and_builds_none_of_it(tmp_path):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "xgboost", None)
-    with pytest.raises(InputError, match=r"pip install 'liftwell\[expected-revenue\]'"):
+    with pytest.raises(InputError, match=r"pip install '.\[expected-revenue\]'"):
         settle_versions(workspace=None, warehouse=None)

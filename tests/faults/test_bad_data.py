@@ -67,6 +67,7 @@ def test_a_sound_experiment_is_untouched(built, experiment):
 def test_numbers_past_the_range_of_a_float_give_a_reason(built, experiment, metric):
     row = result(built, experiment, metric)
     assert (row["p_value"], row["reason"]) == (None, "non_finite_input")
+    assert built.row("experiments", experiment=experiment)["decision"] == "broken"
 
 
 @pytest.mark.parametrize("experiment", ["not_a_number", "tiny"])

@@ -62,7 +62,7 @@ def test_the_hard_cases_come_out_the_same(tmp_path):
     assert (workspace.root / "warehouse.duckdb").read_bytes() == warehouse
 
 
-@pytest.mark.skipif(not os.environ.get("LIFTWELL_SPARK_DEMO"), reason="slow: set LIFTWELL_SPARK_DEMO=1")
+@pytest.mark.slow
 def test_the_demo_comes_out_the_same(demo, tmp_path):
     stored = ("allocations", "frozen", "revenue_models", "verdict_history")
     built = shutil.ignore_patterns(*stored, "warehouse.duckdb*", "target", ".liftwell", "data")
