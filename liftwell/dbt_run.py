@@ -1,5 +1,6 @@
 """Running dbt in this process, with progress, and with failures as plain messages."""
 
+import atexit
 import contextlib
 import gc
 import re
@@ -63,8 +64,10 @@ def invoke_dbt(arguments: Sequence[str]) -> Any:
 
 
 def _invoke(arguments: Sequence[str]) -> Any:
-    # dbt makes millions of objects that live until it ends; searching them for garbage costs a tenth of a run.
-    gc.set_threshold(500_000)
+    # dbt makes millions of objects that live until it ends. Searching them for garbage, as it runs and
+    # again at exit, costs a second.
+    gc.set_threshold(5_000_000)
+    atexit.register(gc.freeze)
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 

@@ -20,8 +20,7 @@ SNIPPETS = [
     pytest.param(language, text, id=f"{page.stem}-{number}")
     for page in PAGES
     for number, (language, text) in enumerate(BLOCK.findall(page.read_text()))
-    if (language == "yaml" and "type: spark" not in text)
-    or (language == "sql" and "models/metrics/" in text)
+    if (language == "yaml" and "type: spark" not in text) or (language == "sql" and "models/metrics/" in text)
 ]
 REQUIRED = {
     "start": "2025-01-01",
