@@ -26,12 +26,22 @@
     {{ return(liftwell.plan(part) | map(attribute=key) | select | unique | sort | list) }}
 {% endmacro %}
 
-{# The keys of the metrics that have any of the options, as a list for `in`. #}
+{# The keys of the metrics that have any of the options. #}
 {% macro metric_keys_with(options) -%}
     {%- set names = [] -%}
     {%- for role in liftwell.plan('roles') -%}
         {%- for option in options if role[option] %}{% do names.append(role.metric) %}{% endfor -%}
     {%- endfor -%}
+    {{ liftwell.metric_keys(names) }}
+{%- endmacro %}
+
+{# The keys of the metrics that some experiment has as primary. #}
+{% macro primary_metric_keys() -%}
+    {{ liftwell.metric_keys(liftwell.plan('roles') | selectattr('role', 'eq', 'primary') | map(attribute='metric') | list) }}
+{%- endmacro %}
+
+{# The keys of the named metrics, as a list for `in`. #}
+{% macro metric_keys(names) -%}
     (-1{% for metric in liftwell.plan('metrics') if metric.metric in names %}, {{ metric.metric_key }}{% endfor %})
 {%- endmacro %}
 

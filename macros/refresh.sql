@@ -6,8 +6,7 @@
 {% materialization by_experiment, adapter='duckdb' %}
     {% set existing, status = load_cached_relation(this), liftwell.sibling('experiment_status') %}
     {% set target = liftwell.cleared('table') %}
-    {% set keeps_rows = existing and existing.is_table
-        and run_query('select count(*) from ' ~ status ~ ' where not is_stale')[0][0] %}
+    {% set keeps_rows = existing and existing.is_table and liftwell.last_fresh_key(status) %}
     {% set batches = run_query(
         'select min(experiment_key), max(experiment_key), min(reads_from)::string, max(reads_to)::string from '
         ~ status ~ ' where is_stale group by batch order by batch'
@@ -61,13 +60,18 @@
     {{ return(target.type == 'duckdb' and not flags.FULL_REFRESH and liftwell.is_built(this)) }}
 {% endmacro %}
 
+{# The highest key of an unchanged experiment, or 0 when there is none. #}
+{% macro last_fresh_key(status) %}
+    {% set key = liftwell.is_built(status) and run_query(
+        'select max(experiment_key) from ' ~ status ~ ' where not is_stale'
+    )[0][0] %}
+    {{ return((key or 0) | int) }}
+{% endmacro %}
+
 {# Stale experiments hold the highest keys. As a literal, the bound skips the others' stored rows unread. #}
 {% macro is_stale(experiment_key='experiment_key') -%}
-    {%- set status = ref('liftwell', 'experiment_status') -%}
-    {%- set last_fresh = liftwell.is_built(status) and run_query(
-        'select max(experiment_key) from ' ~ status ~ ' where not is_stale'
-    )[0][0] -%}
-    {{ experiment_key }} between {{ liftwell.of_batch('first_key', (last_fresh or 0) | int + 1) }}
+    {%- set last_fresh = liftwell.last_fresh_key(ref('liftwell', 'experiment_status')) -%}
+    {{ experiment_key }} between {{ liftwell.of_batch('first_key', last_fresh + 1) }}
     and {{ liftwell.of_batch('last_key', 2147483647) }}
 {%- endmacro %}
 

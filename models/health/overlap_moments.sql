@@ -2,8 +2,7 @@
 -- same time: the moments of the visitors who were in both.
 -- A pair keeps its rows from this table's last version while neither experiment changes.
 {% set status = ref('liftwell', 'experiment_status') %}
-{% set reuses = liftwell.has_last_version()
-    and run_query('select count(*) from ' ~ status ~ ' where not is_stale')[0][0] %}
+{% set reuses = liftwell.has_last_version() and liftwell.last_fresh_key(status) %}
 {# Each experiment meets this many that began before it and after it, so the work grows only with their number. #}
 {% set neighbours = 12 %}
 
