@@ -65,3 +65,16 @@
     {%- endfor %}
     from {{ relation }}
 {%- endmacro %}
+
+{# A model's columns under Liftwell's names. #}
+{% macro mapped_columns(feed, relation) %}
+    {% set theirs, ours = liftwell.columns_of(relation), {} %}
+    {% set source = 'liftwell.yml: the model ' ~ feed.model %}
+    {% for name, column in theirs.items() if name not in feed.columns.values() | map('lower') %}
+        {% do ours.update({name: column}) %}
+    {% endfor %}
+    {% for name in feed.columns | list + liftwell.plan('contracts')[feed.kinds[0]].required | list %}
+        {% do ours.update({name: liftwell.require_column(theirs, feed.columns.get(name, name), source)}) %}
+    {% endfor %}
+    {{ return(ours) }}
+{% endmacro %}
