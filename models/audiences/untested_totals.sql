@@ -74,7 +74,8 @@ spans as (
         window_key,
         window_start_days,
         window_days,
-        closed_windows_only
+        closed_windows_only,
+        lags_from
     from {{ ref('liftwell', 'planned_metrics') }}
 ),
 
@@ -84,6 +85,7 @@ windows as (
         seen.visitor_id,
         spans.window_key,
         spans.closed_windows_only,
+        spans.lags_from,
         experiments.reads_to,
         {{ liftwell.plus_days('seen.seen_at', 'spans.window_start_days') }} as opens_at,
         coalesce(
@@ -111,7 +113,7 @@ visitor_totals as (
             windows.visitor_id = metric_rows.visitor_id
             and windows.opens_at <= metric_rows.event_at
             and least(windows.closes_at, windows.reads_to) > metric_rows.event_at
-    where not windows.closed_windows_only or windows.closes_at <= reach.data_through
+    where not windows.closed_windows_only or windows.closes_at <= coalesce(windows.lags_from, reach.data_through)
     group by windows.experiment_key, windows.window_key, windows.visitor_id
 ),
 

@@ -12,6 +12,7 @@ with windows as (
         metrics.window_days,
         metrics.delay_days,
         metrics.closed_windows_only,
+        metrics.lags_from,
         case when experiments.cuped then {{ liftwell.pre_period_days() }} else 0 end as pre_period_days
     from {{ ref('liftwell', 'planned_metrics') }} as metrics
     inner join {{ ref('liftwell', 'keyed_experiments') }} as experiments on metrics.experiment = experiments.experiment

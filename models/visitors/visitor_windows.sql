@@ -15,6 +15,7 @@ with windows as (
         visitors.entered_at,
         slots.closed_windows_only,
         slots.delay_days,
+        slots.lags_from,
         {{ liftwell.plus_days('visitors.assigned_at', '-slots.pre_period_days') }} as pre_period_opens_at,
         {{ liftwell.plus_days('visitors.entered_at', 'slots.window_start_days') }} as opens_at,
         {{ liftwell.plus_days('visitors.entered_at', 'slots.delay_days') }} as known_at,
@@ -34,10 +35,11 @@ with windows as (
 )
 
 select
-    * except (closed_windows_only, delay_days, known_at),
-    closes_at <= {{ data_through }} as is_closed,
+    * except (closed_windows_only, delay_days, lags_from, known_at),
+    closes_at <= coalesce(lags_from, {{ data_through }}) as is_closed,
     case
-        when closed_windows_only then closes_at <= {{ data_through }}
+        when closed_windows_only then closes_at <= coalesce(lags_from, {{ data_through }})
+        when lags_from is not null then opens_at < lags_from
         else delay_days = 0 or known_at < {{ data_through }}
     end as is_counted,
     -- The day on which the visitor joins the trend.

@@ -11,6 +11,11 @@ ORDERS = """
     select range as visitor_id, timestamp '2025-03-01 12:00:00' + to_days((range // 30)::int) as event_at
     from range({days} * 30) where range % {every} = 0
 """
+# Every visitor orders every six hours, but the table was last loaded at 6:00 on March 8.
+ORDERS_UNTIL_MORNING = f"""
+    select visitors.range as visitor_id, times.range as event_at
+    from range({VISITORS}) as visitors, range(date '2025-03-01', timestamp '2025-03-08 06:01', interval 6 hour) as times
+"""
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +29,8 @@ def built(tmp_path_factory):
     for name, days, every in [("behind", 10, 1), ("loaded", 14, 1), ("quiet", 10, 30)]:
         workspace.metric(name, sql=ORDERS.format(days=days, every=every), type="conversion")
 
+    workspace.metric("cut_short", sql=ORDERS_UNTIL_MORNING, type="count")
+
     def declare(name, primary="any_case", secondary=(), **definition):
         metrics = {"primary": primary, "secondary": list(secondary), "other": []}
         workspace.experiment(name, metrics=metrics, **definition)
@@ -34,6 +41,8 @@ def built(tmp_path_factory):
     declare("mistyped", "typo")
     declare("triggered", trigger="views")
     declare("lagging", "behind")
+    declare("open", "cut_short", window_days=2)
+    declare("closed", "cut_short", window_days=2, closed_windows_only=True)
     declare("early", start="2025-02-01", end="2025-02-10")
     declare("future", start="2025-06-01", end=None)
     for name in ("banner", "variants", "check_out"):
@@ -52,6 +61,11 @@ def built(tmp_path_factory):
     at = "2025-03-01 09:00"
     exposures = [(name, "AB"[i % 2], i, at) for name in served for i in range(VISITORS)]
     exposures += [("variants", "ABab"[i % 4], i, at) for i in range(VISITORS)]
+    exposures += [
+        (name, "AB"[i % 2], i, f"2025-03-{1 + i // 50:02} 09:00")
+        for name in ("open", "closed")
+        for i in range(VISITORS)
+    ]
     workspace.write_rows("data/exposures.csv", "experiment variant visitor_id exposed_at", exposures)
     events = [(i, "2025-03-02 10:00", "purchase" if i < 80 else "Purchase", 1) for i in range(100)]
     events += [(i, f"2025-03-{1 + i % 20:02} 10:00", "view" if i else "View", 1) for i in range(VISITORS)]
@@ -69,6 +83,8 @@ def test_only_the_mismatches_fail_and_only_wrong_verdicts_are_withheld(built):
         ("triggered", "unknown_event", None),
         ("triggered", "all_left_out", None),
         ("lagging", "stale_metric", None),
+        ("open", "stale_metric", None),
+        ("closed", "stale_metric", None),
         ("early", "all_left_out", None),
         ("banner", "misspelt_experiment", "all"),
         ("variants", "misspelt_variant", "all"),
@@ -108,6 +124,16 @@ def test_a_busy_table_that_is_behind_the_events_has_no_final_test(built):
         "quiet": (True, False),
     }
     assert built.row("experiments", experiment="lagging")["decision"] == "keep_running"
+
+
+def test_windows_close_only_as_far_as_the_metrics_own_table_reaches(built):
+    def result(experiment):
+        row = built.row("experiment_results", experiment=experiment, variant="B")
+        return row["visitors"], row["waiting_visitors"], pytest.approx(row["mean"]), row["is_partial"]
+
+    # 25 enter a day. Two days hold 8 orders, and those of March 1 to 5 are over; March 6 has all 8, and March 7 has 4.
+    assert result("closed") == (5 * 25, 7 * 25, 8, False)
+    assert result("open") == (7 * 25, 5 * 25, (6 * 8 + 4) / 7, True)
 
 
 @pytest.mark.parametrize(

@@ -53,8 +53,8 @@ def check_stale_metric(experiments: pa.Table, metrics: pa.Table) -> Iterator[Fin
                 f"{row['metric']} ({row['missing_days']:,})" for row in stale.take(own).to_pylist()
             )
             detail = (
-                f"Days by which a metric's own table is behind the events: {lags}. Its final test waits; "
-                "if the table is complete, set `as_of`."
+                f"Days by which a metric's own table is behind the events: {lags}. Its windows close only "
+                "as far as it reaches; if the table is complete, set `as_of`."
             )
             yield Finding(False, detail, "stale_metric")
         else:
