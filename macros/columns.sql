@@ -27,15 +27,15 @@
     {{ return(modules.re.fullmatch('U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\\([\\d, ]+\\)', type) is not none) }}
 {% endmacro %}
 
-{# A column as the wanted type. A conversion that could change its meaning is refused. #}
-{% macro converted(column, wanted, source, naive_is_local=false) %}
+{# A column as the wanted type, under the name `ours`. A conversion that could change its meaning is refused. #}
+{% macro converted(column, wanted, source, naive_is_local=false, ours=none) %}
     {% set name, type = liftwell.identifier(column[0]), column[1] %}
     {% set fits, advice = {
         'varchar': (
             not modules.re.match('FLOAT|DOUBLE|DECIMAL.*,\\s*[1-9]|STRUCT|MAP|.*\\]$', type),
             'text or a whole number'
         ),
-        'timestamp': (type.startswith('TIMESTAMP'), 'a timestamp'),
+        'timestamp': (type.startswith('TIMESTAMP') or type == 'DATE', 'a timestamp or a date'),
         'date': (type in ('DATE', 'TIMESTAMP'), 'a date'),
         'double': (liftwell.is_number(type) or type == 'BOOLEAN', 'a number'),
         'boolean': (type == 'BOOLEAN', 'true or false'),
@@ -46,7 +46,10 @@
         ) }}
     {% elif wanted == 'timestamp' and type in ('TIMESTAMP WITH TIME ZONE', 'TIMESTAMPTZ_NS') %}
         {{ return(liftwell.zoned_to_utc(name)) }}
-    {% elif wanted == 'timestamp' and naive_is_local %}
+    {% elif type == 'DATE' and ours in ('event_at', 'eligible_at') %}
+        {# At midnight, an order would come before the exposure that led to it. #}
+        {{ return('(' ~ liftwell.local_to_utc(name ~ ' + 1') ~ ' - interval 1 microsecond)') }}
+    {% elif wanted == 'timestamp' and (naive_is_local or type == 'DATE') %}
         {{ return(liftwell.local_to_utc(name)) }}
     {% endif %}
     {{ return('cast(' ~ name ~ ' as ' ~ wanted | replace('varchar', 'string') ~ ')') }}
@@ -60,21 +63,79 @@
         {% if columns is none or (name in optional and name not in columns) -%}
             cast(null as {{ type | replace('varchar', 'string') }})
         {%- else -%}
-            {{ liftwell.converted(liftwell.require_column(columns, name, source), type, source) }}
+            {{ liftwell.converted(liftwell.require_column(columns, name, source), type, source, ours=name) }}
         {%- endif %} as {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
     from {{ relation }}
 {%- endmacro %}
 
-{# A model's columns under Liftwell's names. #}
+{# As in liftwell/feeds/names.py, which names the columns of files. #}
+{% macro snake_case(name) %}
+    {% set words = modules.re.sub('(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])', '_', name) %}
+    {{ return(modules.re.sub('[\\W_]+', '_', words).strip('_') | lower) }}
+{% endmacro %}
+
+{# A model's columns under Liftwell's names. One that passes through also keeps the name that the model gave it. #}
 {% macro mapped_columns(feed, relation) %}
-    {% set theirs, ours = liftwell.columns_of(relation), {} %}
-    {% set source = 'liftwell.yml: the model ' ~ feed.model %}
-    {% for name, column in theirs.items() if name not in feed.columns.values() | map('lower') %}
-        {% do ours.update({name: column}) %}
+    {% set theirs, by_letters, ours = liftwell.columns_of(relation), {}, {} %}
+    {% set contract = liftwell.plan('contracts')[feed.kinds[0]] %}
+    {% set reserved = dict(contract.required, **contract.optional) %}
+    {% for name, column in theirs.items() %}
+        {% do by_letters.setdefault(modules.re.sub('[\\W_]+', '', name), []).append(column) %}
     {% endfor %}
-    {% for name in feed.columns | list + liftwell.plan('contracts')[feed.kinds[0]].required | list %}
-        {% do ours.update({name: liftwell.require_column(theirs, feed.columns.get(name, name), source)}) %}
+    {% for name in dict(reserved, **feed.columns) %}
+        {% set wanted = feed.columns.get(name, name) | lower %}
+        {% set found = [theirs[wanted]] if wanted in theirs else by_letters.get(modules.re.sub('[\\W_]+', '', wanted), []) %}
+        {% if found | length == 1 %}
+            {% do ours.update({name: found[0]}) %}
+        {% elif found or name in contract.required or name in feed.columns %}
+            {% do liftwell.require_column(theirs, wanted, 'liftwell.yml: the model ' ~ feed.model) %}
+        {% endif %}
+    {% endfor %}
+    {% set passed = theirs.values() | reject('in', ours.values() | list) | list %}
+    {% for column in passed if column[0] | lower not in reserved %}
+        {% do ours.setdefault(column[0] | lower, column) %}
+    {% endfor %}
+    {% for column in passed if liftwell.snake_case(column[0]) not in reserved %}
+        {% do ours.setdefault(liftwell.snake_case(column[0]) or 'column', column) %}
     {% endfor %}
     {{ return(ours) }}
+{% endmacro %}
+
+{#
+    Stops the build when all the times in one of the user's models are midnight: they are dates that were cast.
+    The summaries by day show it without another scan. Fewer than ten rows could be chance.
+#}
+{% macro refuse_dates_as_midnights() %}
+    {% set feed_days, model_days = ref('liftwell', 'feed_days'), ref('liftwell', 'model_days') %}
+    {% set query %}
+        select feed, name, is_audience
+        from (
+            select feed, event_name as name, false as is_audience, last_at, row_count
+            from {{ feed_days }}
+            where kind = 'events' and part is null and fault is null
+            union all
+            select null, model, not is_metric, last_at, row_count
+            from {{ model_days }}
+            where experiment is null and fault is null
+        ) as days
+        group by all
+        having
+            sum(row_count) >= 10
+            {# An audience may well open to everyone at one midnight. #}
+            and (not is_audience or count(case when last_at > timestamp '1970-01-01' then 1 end) > 1)
+            and bool_and(last_at in (date_trunc('day', last_at), {{ liftwell.local_to_utc(liftwell.local_date('last_at')) }}))
+        order by feed, name
+    {% endset %}
+    {% set midnights = run_query(query) if liftwell.is_built(feed_days) and liftwell.is_built(model_days) else [] %}
+    {% for feed, name, is_audience in midnights %}
+        {% set column = 'eligible_at' if is_audience else 'event_at' %}
+        {% set source = ('models/audiences/' if is_audience else 'models/metrics/') ~ name ~ '.sql' if feed is none
+            else 'liftwell.yml: the model ' ~ liftwell.plan('feeds')[feed | int].model ~ ", event '" ~ name ~ "'" %}
+        {{ exceptions.raise_compiler_error(
+            source ~ ': every ' ~ column ~ ' is at midnight, so what followed an exposure on the same day would count '
+            ~ 'as before it. If only the date is known, write `cast(' ~ column ~ ' as date)`, which is read as the '
+            ~ "day's last moment. If the time is true, add `interval 1 microsecond`."
+        ) }}
+    {% endfor %}
 {% endmacro %}

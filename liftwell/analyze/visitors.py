@@ -63,7 +63,8 @@ def read_visitors(scratch: Scratch, request: Request) -> Visitors:
         raise InputError(f"--lower-is-better: '{stray.name}' is not given as a --metric")
     for column in metrics:
         is_flag = tables.is_flag(table, column)
-        value = f"({tables.as_flag(table, column)})::double" if is_flag else tables.as_number(table, column)
+        value = f"({tables.as_flag(table, column)})::double" if is_flag else tables.as_amount(table, column)
+        table.refuse(column, f"isinf({value})", "is not a finite number.")
         has_blanks = _check_blanks(table, column, f"{counted} and {value} is null", request)
         name = unused_name(column.name, (outcome.name for outcome in visitors.outcomes))
         skips = has_blanks and request.blanks == "skip"

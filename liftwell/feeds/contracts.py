@@ -24,8 +24,8 @@ CONTRACTS = {
     "exposures": Contract(
         {"experiment": "varchar", "variant": "varchar", "visitor_id": "varchar", "exposed_at": "timestamp"}
     ),
-    "identities": Contract({"anonymous_id": "varchar", "user_id": "varchar"}),
-    "edges": Contract({"visitor_id": "varchar", "friend_id": "varchar"}),
+    "identities": Contract({"anonymous_id": "varchar", "user_id": "varchar"}, {"linked_at": "timestamp"}),
+    "edges": Contract({"visitor_id": "varchar", "friend_id": "varchar"}, {"linked_at": "timestamp"}),
     "history": Contract(
         {
             "experiment": "varchar",

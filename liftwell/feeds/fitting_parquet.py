@@ -1,8 +1,11 @@
 """Deciding whether SQL can read a user's Parquet file as it is."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -16,19 +19,16 @@ from liftwell.feeds.sources import Converted
 def use_in_place(path: Path, feed: PlainFeed, timezone: str) -> Converted | None:
     """Describe the file if it needs no conversion. Only its footer and the contract's floats are read."""
     contract = CONTRACTS[feed.type]
-    try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            names = file.schema_arrow.names
-            columns = {}
-            for ours in contract.types | feed.columns:
-                found = [names[position] for position in matching(feed.columns.get(ours, ours), names)]
-                if len(found) == 1 and _fits(file, found[0], contract.types.get(ours), timezone):
-                    columns[ours] = found[0]
-                elif found or ours in contract.required or ours in feed.columns:
-                    return None
-            rows = file.metadata.num_rows
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"{path}: the Parquet file is damaged or cut short ({error})") from None
+    with naming_damage(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
+        names = file.schema_arrow.names
+        columns = {}
+        for ours in contract.types | feed.columns:
+            found = [names[position] for position in matching(feed.columns.get(ours, ours), names)]
+            if len(found) == 1 and _fits(file, found[0], contract.types.get(ours), timezone):
+                columns[ours] = found[0]
+            elif found or ours in contract.required or ours in feed.columns:
+                return None
+        rows = file.metadata.num_rows
     # DuckDB renames columns that differ only in letter case.
     if feed.constants or len({name.lower() for name in names}) < len(names):
         return None
@@ -36,6 +36,14 @@ def use_in_place(path: Path, feed: PlainFeed, timezone: str) -> Converted | None
         if name not in columns.values():
             columns[unused_name(name, [*columns, *contract.types])] = name
     return Converted(feed.type, str(path), columns, rows)
+
+
+@contextmanager
+def naming_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, duckdb.Error, OSError) as error:
+        raise InputError(f"{path}: the Parquet file is damaged or cut short ({error})") from None
 
 
 def _fits(file: pq.ParquetFile, name: str, kind: ColumnType | None, timezone: str) -> bool:

@@ -76,7 +76,11 @@ def write_hits(hits: Table, feed: VendorFeed, folder: Path, events: str = "from 
         query, left_out = define_exposures(scratch, feed, attributes)
         outputs.append(_write(scratch, "exposures", query, folder, left_out))
     if "identities" in feed.kinds:
-        query = "select distinct visitor_id as anonymous_id, user_id from kept where visitor_id <> user_id"
+        query = """
+            select visitor_id as anonymous_id, user_id, min(event_at) as linked_at
+            from kept where visitor_id <> user_id
+            group by all
+        """
         outputs.append(_write(scratch, "identities", query, folder, Counter()))
     return outputs
 
@@ -98,7 +102,7 @@ def _typed(hits: Table, feed: VendorFeed) -> dict[str, str]:
         "event_name": tables.as_text,
         "event_id": tables.as_text,
         "visit_id": tables.as_text,
-        "value": tables.as_number,
+        "value": tables.as_amount,
     }
     typed = {
         column.name: readers[column.name](hits, column) if column.name in readers else column.sql

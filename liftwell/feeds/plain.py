@@ -74,8 +74,8 @@ def _choose(table: Table, feed: PlainFeed) -> dict[str, Column]:
 def _typed(table: Table, column: Column, name: str, kind: ColumnType | None) -> str:
     if kind is None:
         return tables.as_found(table, column)
-    if name == "event_at":
-        return tables.as_event_time(table, column)
+    if name == "value":
+        return tables.as_amount(table, column)
     # A store may well be called NA.
     is_id = name.endswith("_id") and name != "store_id"
     return (tables.as_id if is_id else _READERS[kind])(table, column)

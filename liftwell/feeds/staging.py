@@ -16,12 +16,14 @@ from filelock import FileLock
 from liftwell.definitions.feeds import Feed
 from liftwell.errors import InputError
 from liftwell.feeds.contracts import CONTRACTS
+from liftwell.feeds.dated_events import move_to_end_of_day
 from liftwell.feeds.sources import Converted, Source
 from liftwell.stored import flush
 
 # Raise this when a reader changes what it writes, so that older conversions are redone.
-CONVERSION_VERSION = 1
+CONVERSION_VERSION = 2
 _INDEX = "converted.json"
+_ALWAYS_TIMED = ("adobe", "ga4")
 _AT_ONCE = 2  # one file unpacks on a single core, while another is parsed on the rest
 
 
@@ -140,6 +142,11 @@ def _convert(job: _Job, timezone: str) -> list[Converted]:
     folder.mkdir(parents=True)
     try:
         outputs: list[Converted] = adapter_of(job.feed).convert(job.source, job.feed, timezone, folder)
+        if job.feed.type not in _ALWAYS_TIMED:
+            outputs = [
+                move_to_end_of_day(output, folder, timezone) if output.kind == "events" else output
+                for output in outputs
+            ]
         for written in folder.glob("*.parquet"):
             flush(written)
         entries = [(asdict(output), _state(folder / output.parquet)) for output in outputs]

@@ -5,7 +5,12 @@
 {% set refund_event = liftwell.text(block.refund_event) if block.refund_event else 'null' %}
 
 with events as (
-    select * from {{ ref('liftwell', 'events') }}
+    select
+        visitor_id,
+        event_at,
+        event_name,
+        case when isfinite(value) then value end as value
+    from {{ ref('liftwell', 'events') }}
 )
 
 select

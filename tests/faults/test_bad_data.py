@@ -9,7 +9,7 @@ from tests.faults.shop import EVENT_COLUMNS, EXPOSURE_COLUMNS
 from tests.workspaces import Workspace
 
 VISITORS = 400
-ODD_VALUES = {"not_a_number": "NaN", "huge": "1e308", "large": "1e160", "tiny": "5e-324"}
+ODD_VALUES = {"not_a_number": "NaN", "infinite": "inf", "huge": "1e308", "large": "1e160", "tiny": "5e-324"}
 ODD_TIMES = {"year_1": "0001-01-01 00:00:00", "year_9999": "9999-12-31 23:59:59"}
 ODD_METRICS = {"divided_by_zero": "1 / (value - 7)", "undefined": "(value - 7) / (value - 7)"}
 EXPERIMENTS = ["sound", "since_1970", *ODD_VALUES, *ODD_TIMES, *ODD_METRICS]
@@ -62,7 +62,12 @@ def test_a_sound_experiment_is_untouched(built, experiment):
 
 @pytest.mark.parametrize(
     ("experiment", "metric"),
-    [("huge", "spend"), ("large", "spend"), *zip(ODD_METRICS, ODD_METRICS, strict=True)],
+    [
+        ("infinite", "spend"),
+        ("huge", "spend"),
+        ("large", "spend"),
+        *zip(ODD_METRICS, ODD_METRICS, strict=True),
+    ],
 )
 def test_numbers_past_the_range_of_a_float_give_a_reason(built, experiment, metric):
     row = result(built, experiment, metric)

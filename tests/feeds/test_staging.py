@@ -80,17 +80,18 @@ def test_parquet_with_float_ids_nan_or_local_times_is_converted(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"value": [1.0, float("inf")]}, "row 2, column 'value': 'inf' is not a finite"),
-        ({"Visitor ID": [1.0, 2.0**60]}, "row 2, column 'Visitor ID'.*lost digits"),
-    ],
-)
-def test_parquet_values_that_cannot_be_trusted_are_refused(tmp_path, changes, message):
-    write_parquet(tmp_path / "e.parquet", **changes)
-    with pytest.raises(InputError, match=message):
+def test_parquet_ids_that_have_lost_digits_are_refused(tmp_path):
+    write_parquet(tmp_path / "e.parquet", **{"Visitor ID": [1.0, 2.0**60]})
+    with pytest.raises(InputError, match=r"row 2, column 'Visitor ID'.*lost digits"):
         Staged(tmp_path, type="events", path="e.parquet")
+
+
+def test_an_infinite_amount_is_kept_and_an_infinite_turnover_is_a_gap(tmp_path):
+    write_parquet(tmp_path / "e.parquet", value=[1.0, float("inf")])
+    assert Staged(tmp_path, type="events", path="e.parquet").column("value") == [1, float("inf")]
+    (tmp_path / "s.csv").write_text("store_id,date,turnover\ns,2025-03-01,inf\ns,2025-03-02,5\n")
+    staged = Staged(tmp_path, type="store_sales", path="s.csv")
+    assert staged.rows("select turnover from store_sales") == [(None,), (5,)]
 
 
 def test_half_a_file_is_refused(tmp_path):

@@ -1,5 +1,6 @@
 import json
 from datetime import UTC, datetime
+from math import inf
 
 import openpyxl
 import pytest
@@ -101,7 +102,8 @@ def test_a_missing_or_doubled_column_is_named(read):
         (["1,234.5", "1,234", "12,34,567"], [1234.5, 1234, 1234567]),
         (["12,5", "1,234", "1\u00a0000,25"], [12.5, 1.234, 1000.25]),
         (["($5.00)", "$1e3", "7-", "\u22122", ".5"], [-5, 1000, -7, -2, 0.5]),
-        (["", "NaN", "n/a", "1.234"], [None, None, None, 1.234]),
+        (["", "NaN", "-nan", "n/a", "1.234"], [None, None, None, None, 1.234]),
+        (["inf", "-Infinity", "1e999", "2,5"], [inf, -inf, inf, 2.5]),
     ],
 )
 def test_numbers(read_column, values, numbers):
@@ -116,7 +118,7 @@ def test_numbers(read_column, values, numbers):
         (["1.5", "2.5", "1,5"], ",", "'1,5' is not a number"),
         (["$5", "€5"], ",", "another currency"),
         (["5%"], ",", "not a number"),
-        (["1e999"], ",", "not a finite number"),
+        (["infinite"], ",", "not a number"),
     ],
 )
 def test_doubtful_numbers_are_refused(read_column, values, separator, message):
@@ -127,10 +129,10 @@ def test_doubtful_numbers_are_refused(read_column, values, separator, message):
 def test_a_declared_mark_or_order_settles_it(read_column):
     assert read_column("value", ["1.234"], ";", decimal=",") == [1234]
     assert read_column("value", ["1,234"], decimal=",") == [1.234]
-    assert read_column("event_at", ["03/04/25 0:00"], date_order="dmy") == [datetime(2025, 4, 3, tzinfo=UTC)]
-    assert read_column("event_at", ["03/04/2025 0:00"], date_order="mdy") == [
-        datetime(2025, 3, 4, tzinfo=UTC)
-    ]
+    [day_first] = read_column("event_at", ["03/04/25 1:00"], date_order="dmy")
+    [month_first] = read_column("event_at", ["03/04/2025 1:00"], date_order="mdy")
+    assert day_first == datetime(2025, 4, 3, 1, tzinfo=UTC)
+    assert month_first == datetime(2025, 3, 4, 1, tzinfo=UTC)
 
 
 def test_every_spelling_of_one_instant(read_column):
@@ -189,6 +191,9 @@ def test_ids(read_column):
         (["12345678901234567890"], ["12345678901234567890"]),
         (["NA", "NA"], ["NA", "NA"]),
         (["1", "many"], ["1", "many"]),
+        (["1.5", "inf"], [1.5, inf]),
+        (["INF", "INF"], ["INF", "INF"]),
+        (["12e345", "1"], ["12e345", "1"]),
     ],
 )
 def test_other_columns_become_numbers_only_when_nothing_is_lost(read_column, values, typed):
@@ -247,15 +252,3 @@ def test_cdnow_is_lined_up_with_spaces(reference_data, tmp_path):
     assert staged.rows(
         "select count(*), count(distinct visitor_id), sum(value), sum(number_of_cds) from events"
     ) == [(69_659, 23_570, pytest.approx(2_500_315.63, abs=0.01), 167_881)]
-
-
-@pytest.mark.parametrize("dates", [["2025-03-30"], ["30/03/2025"], ["20250330"], ["45746"]])
-def test_an_event_with_a_bare_date_follows_every_exposure_of_that_day(read_column, dates):
-    # The clocks in Berlin went forward that day, which so ended at 22:00 UTC.
-    [at] = read_column("event_at", dates, timezone="Europe/Berlin")
-    assert at == datetime(2025, 3, 30, 21, 59, 59, 999_999, tzinfo=UTC)
-
-
-def test_a_bare_date_among_times_is_midnight(read_column):
-    times = read_column("event_at", ["2025-03-01", "2025-03-01 10:00:00"])
-    assert sorted(time.hour for time in times) == [0, 10]

@@ -110,13 +110,15 @@ def test_snowplow_gives_the_same_from_the_stream_and_from_the_warehouse(tmp_path
             ("banner", "A"),
             ("price", "B"),
         ]
-        assert staged.rows("from identities") == [("d1", "u1")]
+        assert staged.rows("select anonymous_id, user_id from identities") == [("d1", "u1")]
 
 
 def test_the_segment_sample(reference_data, tmp_path):
     staged = Staged(reference_data, cache=tmp_path, type="segment", path="segment")
     assert staged.rows("select event_name, page from events") == [("page_view", "/product")]
-    assert staged.rows("from identities") == [("507f191e810c19729de860ea", "97980cfea0067")]
+    assert staged.rows("select anonymous_id, user_id from identities") == [
+        ("507f191e810c19729de860ea", "97980cfea0067")
+    ]
 
 
 def test_segment_reads_an_event_from_its_own_table_and_not_from_tracks(tmp_path):
@@ -145,7 +147,7 @@ def test_segment_reads_an_event_from_its_own_table_and_not_from_tracks(tmp_path)
     assert staged.rows("select experiment, variant, visitor_id, exposed_at from exposures") == [
         ("x1", "B", "a1", TEN)
     ]
-    assert staged.rows("from identities") == [("a1", "u1")]
+    assert staged.rows("select anonymous_id, user_id from identities") == [("a1", "u1")]
 
 
 def test_segment_tables_may_carry_their_schema_but_orders_need_their_own_name(tmp_path):

@@ -73,8 +73,8 @@ def test_a_partial_run_succeeds_and_says_that_it_did_not_publish(host):
     [
         ("visitor_id, event_at, value as valeu", "there is no column 'value'. The nearest is 'valeu'"),
         (
-            "visitor_id, event_at::date as event_at, value",
-            "the column 'event_at' is DATE and must be a timestamp",
+            "visitor_id, event_at::varchar as event_at, value",
+            "the column 'event_at' is VARCHAR and must be a timestamp",
         ),
         ("visitor_id, event_at, price as value", '.*"price" not found'),
     ],

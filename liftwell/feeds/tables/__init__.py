@@ -3,7 +3,7 @@
 Text is read as text first. A column gets a type only after every one of its values has been checked.
 """
 
-from liftwell.feeds.tables.numbers import as_flag, as_found, as_number, is_flag
+from liftwell.feeds.tables.numbers import as_amount, as_flag, as_found, as_number, is_flag
 from liftwell.feeds.tables.reading import (
     JSON_SUFFIXES,
     SUFFIXES,
@@ -13,15 +13,15 @@ from liftwell.feeds.tables.reading import (
 )
 from liftwell.feeds.tables.table import Column, Table
 from liftwell.feeds.tables.text import as_id, as_text
-from liftwell.feeds.tables.times import as_date, as_event_time, as_time
+from liftwell.feeds.tables.times import as_date, as_time
 
 __all__ = [
     "JSON_SUFFIXES",
     "SUFFIXES",
     "Column",
     "Table",
+    "as_amount",
     "as_date",
-    "as_event_time",
     "as_flag",
     "as_found",
     "as_id",

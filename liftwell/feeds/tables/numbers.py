@@ -5,7 +5,7 @@ import re
 from liftwell.feeds.names import snake_case
 from liftwell.feeds.tables.table import Column, Table, matches
 
-_NO_VALUE = r"('na', 'n/a', '#n/a', 'nan', 'null', 'none', '-', '\n')"
+_NO_VALUE = r"('na', 'n/a', '#n/a', 'nan', '-nan', 'null', 'none', '-', '\n')"
 _YES = "('true', 'yes', 't', 'y', '1', '1.0', '1,0')"
 _NO = "('false', 'no', 'f', 'n', '0', '0.0', '0,0')"
 _PLAIN = r"-?\d{1,99}(\.\d+)?"
@@ -16,34 +16,37 @@ _NAMES_A_LABEL = re.compile(r"(^|_)(id|version|zip|postcode|code)$")
 
 
 def as_number(table: Table, column: Column) -> str:
-    """A blank, NA or NaN is null. Anything else that is not a finite number is refused."""
+    """Like `as_amount`, but infinity is null too."""
+    number = as_amount(table, column)
+    return f"case when isfinite({number}) then {number} end"
+
+
+def as_amount(table: Table, column: Column) -> str:
+    """A blank, NA or NaN is null. Infinity stays, so that only the experiments that it reaches are broken."""
     if _NUMERIC_TYPE.fullmatch(column.type):
-        number = f"case when not isnan(({column.sql})::double) then ({column.sql})::double end"
-    elif _is_plain(table, column):
+        return f"case when not isnan(({column.sql})::double) then ({column.sql})::double end"
+    if _is_plain(table, column):
         return f"({column.text})::double"
-    else:
-        tidy = _tidy(column)
-        mark = _decimal_mark(table, tidy)
-        if mark is None:
-            table.refuse(
-                column,
-                matches(tidy, _READS_BOTH_WAYS),
-                "could have a decimal mark or a thousands mark. "
-                "Say which mark is for decimals with `decimal: '.'` or `decimal: ','` (--decimal).",
-            )
-        mark = mark or "."
-        table.refuse(
-            column, f"not {_fits(tidy, mark)}", f"is not a number (with '{mark}' as the `decimal` mark)."
-        )
-        currency = f"nullif(regexp_extract({column.text}, '\\p{{Sc}}'), '')"
+    tidy = _tidy(column)
+    mark = _decimal_mark(table, tidy)
+    if mark is None:
         table.refuse(
             column,
-            f"{currency} <> (select arg_min({currency}, file_row) from {table.relation})",
-            "is in another currency than the rows before it. Convert them to one.",
+            matches(tidy, _READS_BOTH_WAYS),
+            "could have a decimal mark or a thousands mark. "
+            "Say which mark is for decimals with `decimal: '.'` or `decimal: ','` (--decimal).",
         )
-        number = _parse(tidy, mark)
-    table.refuse(column, f"isinf({number})", "is not a finite number.")
-    return number
+    mark = mark or "."
+    table.refuse(
+        column, f"not {_fits(tidy, mark)}", f"is not a number (with '{mark}' as the `decimal` mark)."
+    )
+    currency = f"nullif(regexp_extract({column.text}, '\\p{{Sc}}'), '')"
+    table.refuse(
+        column,
+        f"{currency} <> (select arg_min({currency}, file_row) from {table.relation})",
+        "is in another currency than the rows before it. Convert them to one.",
+    )
+    return _parse(tidy, mark)
 
 
 def as_found(table: Table, column: Column) -> str:
@@ -63,7 +66,8 @@ def as_found(table: Table, column: Column) -> str:
     if not table.has(f"not {matches(value, _WHOLE)}"):
         return f"({value})::bigint"
     mark = _decimal_mark(table, tidy)
-    if mark is None or not table.has(f"{tidy} is not null") or table.has(f"not {_fits(tidy, mark)}"):
+    has_digits = table.has(f"regexp_matches({tidy}, '[0-9]')")
+    if mark is None or not has_digits or table.has(f"not {_fits(tidy, mark)}"):
         return value
     number = _parse(tidy, mark)
     if not table.has(f"not {matches(tidy, _WHOLE)}"):
@@ -72,7 +76,8 @@ def as_found(table: Table, column: Column) -> str:
     spellings, numbers = table.measure(
         f"count(distinct {value})", f"count(distinct {number})", where=matches(value, r"\d+\.\d+")
     )
-    return number if spellings == numbers and not table.has(f"isinf({number})") else value
+    has_overflowed = table.has(f"isinf({number}) and not contains(lower({value}), 'inf')")
+    return number if spellings == numbers and not has_overflowed else value
 
 
 def is_flag(table: Table, column: Column) -> bool:
@@ -112,7 +117,8 @@ def _fits(tidy: str, mark: str) -> str:
     point, group = (r"\.", ",") if mark == "." else (",", r"\.")
     whole = rf"\d+|[1-9]\d{{0,2}}(( \d{{3}})+|({group}\d{{3}})+)"
     lakhs = r"|[1-9]\d?(,\d\d)+,\d{3}" if mark == "." else ""
-    return matches(tidy, rf"[+-]?(({whole}{lakhs})({point}\d*)?|{point}\d+)([eE][+-]?\d+)?")
+    finite = rf"(({whole}{lakhs})({point}\d*)?|{point}\d+)([eE][+-]?\d+)?"
+    return matches(tidy, f"[+-]?({finite}|(?i:inf(inity)?))")
 
 
 def _decimal_mark(table: Table, tidy: str) -> str | None:

@@ -43,18 +43,6 @@ def as_time(table: Table, column: Column) -> str:
     return instant
 
 
-def as_event_time(table: Table, column: Column) -> str:
-    """Like `as_time`, but a column of bare dates means each day's last moment.
-
-    At midnight, what followed an exposure on the same day would count as having come before it.
-    """
-    instant = as_time(table, column)
-    day = f"({instant})::date"
-    if table.has(f"contains({column.text}, ':') or {instant} <> {day}::timestamptz"):
-        return instant
-    return f"(({day} + 1)::timestamptz - interval 1 microsecond)"
-
-
 def as_date(table: Table, column: Column) -> str:
     return column.sql if column.type == "DATE" else f"({as_time(table, column)})::date"
 

@@ -1,0 +1,67 @@
+"""Events that have a date and no time of day, which files write as a bare date or as midnight.
+
+At midnight, an order would come before the exposure that led to it. So it moves to the day's last moment.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from liftwell.feeds.fitting_parquet import naming_damage
+from liftwell.feeds.scratch import file_literal, open_scratch
+from liftwell.feeds.sources import Converted
+from liftwell.sql import identifier, literal
+
+_MOVED = "dated_events.parquet"
+
+
+def move_to_end_of_day(events: Converted, folder: Path, timezone: str) -> Converted:
+    """Move the events of each name whose times in this file are all midnight, in `timezone` or in UTC."""
+    parquet = folder / events.parquet
+    with naming_damage(parquet):
+        if not _may_hold_dates(parquet, events.columns["event_name"], events.columns["event_at"]):
+            return events
+    name, column = (identifier(events.columns[ours]) for ours in ("event_name", "event_at"))
+    rows = f"read_parquet({file_literal(parquet)}, hive_partitioning = false)"
+    at = f"{column}::timestamptz"
+    in_utc = f"timezone('UTC', {at})"
+    is_local = f"{at} = {at}::date::timestamptz"
+    with open_scratch(folder, timezone, parquet) as scratch:
+        with naming_damage(parquet):
+            dated = scratch.run(f"""
+                select {name}::varchar from {rows}
+                where {name} is not null and isfinite({at})
+                group by all
+                having bool_and({is_local} or {in_utc} = {in_utc}::date)
+            """)
+        if not dated:
+            return events
+        # Midnight in UTC may stand for the day in either zone. The later end follows every exposure of both.
+        day_end = f"""case
+            when {is_local} then ({at}::date + 1)::timestamptz
+            else greatest(({in_utc}::date + 1)::timestamptz, {at} + interval 24 hour)
+        end"""
+        names = ", ".join(literal(text) for (text,) in dated)
+        moved = f"if({name}::varchar in ({names}), {day_end} - interval 1 microsecond, {at})"
+        scratch.write(f"select * replace ({moved} as {column}) from {rows}", folder / _MOVED)
+    if parquet.parent == folder:
+        parquet.unlink()
+    return replace(events, parquet=_MOVED)
+
+
+def _may_hold_dates(parquet: Path, name: str, time: str) -> bool:
+    """Every zone's midnight is on a quarter of an hour. Times are read only until each name has another."""
+    seen, timed = set[str](), set[str]()
+    with pq.ParquetFile(parquet, read_dictionary=[name]) as file:
+        for group in range(file.num_row_groups):
+            names = file.read_row_group(group, [name], use_threads=False).column(0)
+            seen.update(names.unique().to_pylist())
+            if seen - timed:
+                times = file.read_row_group(group, [time], use_threads=False).column(0)
+                times = times.cast(pa.timestamp(times.type.unit))
+                is_timed = pc.not_equal(times, pc.floor_temporal(times, 15, "minute"))
+                timed.update(names.filter(is_timed).unique().to_pylist())
+    return bool(seen - timed)
