@@ -11,6 +11,8 @@ from liftwell.sql import identifier, literal
 _TARGET_ENTRY = r"(\d+):(\d+)(?::-?\d+)*(?:\|-?\d+(?:\|[-\d.]+)*)?"
 # Entry, visit and impression. A conversion or a release says nothing of when the visitor came in.
 _TARGET_SEEN = r"^[^|]*($|\|[012]($|\|))"
+# Auto-Target and Auto-Allocate mark the visitors whose experience their algorithm picked.
+_TARGET_NOT_RANDOM = r"^\d+:\d+:1\b"
 
 
 def rule_columns(rules: Sequence[ExposureRule], field: Callable[[str], str]) -> dict[str, str]:
@@ -68,6 +70,7 @@ def _parse(rule: ExposureRule, counts: str) -> str:
                 case
                     when not regexp_full_match(entry, '{_TARGET_ENTRY}') then 'unreadable_target_entry'
                     when not regexp_matches(entry, '{_TARGET_SEEN}') then 'target_conversion_or_release'
+                    when regexp_matches(entry, '{_TARGET_NOT_RANDOM}') then 'target_not_randomised'
                 end as left_out
             from (select *, trim(unnest(string_split(_value, ','))) as entry from ({counts}))
             where entry <> ''

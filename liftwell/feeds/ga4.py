@@ -13,7 +13,10 @@ from liftwell.feeds.tables import Column, Table
 from liftwell.sql import identifier, literal
 
 _TABLE = re.compile(r"events_(intraday_|fresh_)?(\d{8})")
+_REPLACED_BY = {"intraday_": ("fresh_", ""), "fresh_": ("",), "": ()}
 _USER_TABLE = re.compile(r"(^|/)(pseudonymous_)?users_\d{8}")
+# Their parameter `value` is in the buyer's currency, and that of an app store may be in millionths.
+_PAYMENTS = "^(refund|in_app_purchase|app_store_.*)$"
 _KEYED = ("event_params", "user_properties")
 _SLOTS = ("string_value", "int_value", "float_value", "double_value")
 _KEYED_TYPE = f"struct(key varchar, value struct({', '.join(f'{slot} varchar' for slot in _SLOTS)}))[]"
@@ -33,15 +36,21 @@ _IDENTIFYING = (
 
 
 def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
-    """A day's final table replaces the one that was streamed during that day."""
+    """Of a property's tables for one day, only the most finished counts."""
     files = find_files(root, feed.path, (".parquet", *tables.JSON_SUFFIXES))
     names = {file: f"{file.parent.name}/{file.name}" for file in files}
-    days = {file: _TABLE.search(name) for file, name in names.items() if not _USER_TABLE.search(name)}
-    final = {day[2] for day in days.values() if day and not day[1]}
-    return [
-        Source(file, replaced="intraday_of_finished_day" if day and day[1] and day[2] in final else None)
-        for file, day in days.items()
-    ]
+    found = {file: _TABLE.search(name) for file, name in names.items() if not _USER_TABLE.search(name)}
+    present = {(_property_of(file), *table.groups("")) for file, table in found.items() if table}
+    sources = []
+    for file, table in found.items():
+        stage, day = table.groups("") if table else ("", "")
+        is_replaced = any((_property_of(file), later, day) in present for later in _REPLACED_BY[stage])
+        sources.append(Source(file, replaced="intraday_of_finished_day" if is_replaced else None))
+    return sources
+
+
+def _property_of(file: Path) -> tuple[str, ...]:
+    return tuple(re.findall(r"analytics_\d+", str(file)))
 
 
 def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> list[Converted]:
@@ -60,7 +69,11 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
 
         content = f"hash({', '.join(column.sql for name in _IDENTIFYING if (column := raw.find(name)))})"
         revenue = f"{optional('ecommerce.purchase_revenue_in_usd')}, {optional('ecommerce.purchase_revenue')}"
-        amount = f"coalesce({of_order(f'coalesce({revenue})')}, {optional('event_params.value')})"
+        amount = f"""coalesce(
+            {of_order(f"coalesce({revenue})")},
+            case when regexp_matches(event_name, '{_PAYMENTS}') then {optional("event_value_in_usd")} end,
+            {optional("event_params.value")}
+        )"""
         standard = {
             "visitor_id": field("user_pseudo_id"),
             "event_at": f"timezone('UTC', make_timestamp({raw.require('event_timestamp').sql}::bigint))",
@@ -103,7 +116,7 @@ def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:
     """JSON is read straight into the export's types, since its records are large."""
     if tables.is_parquet(path):
         return tables.read_table(scratch, path, feed, ())
-    others = ("user_pseudo_id", "user_id", "event_name", "device", "geo", *_IDENTIFYING)
+    others = ("user_pseudo_id", "user_id", "event_name", "event_value_in_usd", "device", "geo", *_IDENTIFYING)
     types = {name.partition(".")[0]: "VARCHAR" for name in (*others, *named_fields(feed))}
     types |= dict.fromkeys(_KEYED, _KEYED_TYPE) | {"event_timestamp": "BIGINT"}
     declared = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items())

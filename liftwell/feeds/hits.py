@@ -13,6 +13,7 @@ from liftwell.feeds.exposure_rules import define_exposures, rule_columns
 from liftwell.feeds.scratch import Scratch, rename, select_list
 from liftwell.feeds.sources import Converted, Source
 from liftwell.feeds.tables import Column, Table
+from liftwell.feeds.tables.text import NO_ID
 from liftwell.sql import identifier, literal
 
 Field = Callable[[str], str]  # a name in the vendor's terms -> SQL for its value
@@ -87,7 +88,7 @@ def write_hits(hits: Table, feed: VendorFeed, folder: Path, events: str = "from 
 
 def order_id(transaction: str, otherwise: str) -> str:
     """An order that is sent twice, as when its page is reloaded, gets one event id and so counts once."""
-    return f"coalesce('order:' || nullif(nullif({transaction}, ''), '(not set)'), {otherwise})"
+    return f"coalesce('order:' || case when {transaction} not in {NO_ID} then {transaction} end, {otherwise})"
 
 
 def _is_attribute(name: str) -> bool:

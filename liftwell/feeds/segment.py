@@ -16,7 +16,10 @@ from liftwell.sql import literal
 _CALLS = {"pages": "page_view", "screens": "screen_view", "identifies": "identify", "aliases": "alias"}
 _ORDERS = ("order_completed", "completed_order")
 _NOT_EVENTS = ("users", "groups", "accounts")
-_SHARD = re.compile(r"(^|_)(part_)?\d{4,}.*|^(part|data|export)(_.*\d.*)?$")
+# What BigQuery, Redshift, Snowflake and Spark add to the name of each file of an export.
+_SHARD = re.compile(r"(^|_)(part_)?\d{4,}.*|_?\d{3,}(_part_\d+)?$|(_\d+)+$|^(part|data|export)(_.*\d.*)?$")
+# In BigQuery, Segment's own advice is to read each table through its view.
+_VIEW = re.compile(f"({'|'.join(('tracks', 'experiment_viewed', *_CALLS, *_ORDERS, *_NOT_EVENTS))})_view$")
 _COLUMNS = (
     *("id", "anonymous_id", "previous_id", "user_id", "timestamp", "received_at", "event"),
     *("revenue", "total", "value", "order_id", "path", "context_page_path", "context_session_id"),
@@ -38,8 +41,9 @@ def find_sources(feed: VendorFeed, root: Path) -> list[Source]:
     prefix = _schema_prefix(set(names.values()))
     names = {path: name.removeprefix(prefix) for path, name in names.items()}
     present = set(names.values())
+    with_orders = present & {"tracks", *_ORDERS}
     return [
-        Source(path, context=(name, *sorted(present - {name} if name == "tracks" else present & {"tracks"})))
+        Source(path, context=(name, *sorted((present if name == "tracks" else with_orders) - {name})))
         for path, name in names.items()
         if name not in _NOT_EVENTS
     ]
@@ -62,13 +66,13 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
 
         table, *others = source.context
         call = _CALLS.get(table, table)
-        event = f"coalesce({first('event')}, {literal(call)})"
+        event = literal(call) if table in _CALLS else f"coalesce({first('event')}, {literal(call)})"
         is_order = f"{event} in {_ORDERS}"
-        if "tracks" in others and table not in _ORDERS:
+        if others and table not in ("tracks", *_ORDERS):
             raw.refuse(
                 Column("event", event),
                 is_order,
-                "is in `tracks` too. Name the file after it, so that it counts once.",
+                f"is in `{others[0]}` too. Name the file after its table, so that the order counts once.",
             )
         amount = first("value", "revenue")
         time = raw.find("timestamp") or raw.require("received_at")
@@ -104,7 +108,7 @@ def _table_name(path: Path) -> str:
         stem,
         *(name for name in reversed(path.parent.parts) if "=" not in name),
     )
-    names = (_SHARD.sub("", snake_case(candidate)) for candidate in candidates)
+    names = (_VIEW.sub(r"\1", _SHARD.sub("", snake_case(candidate))) for candidate in candidates)
     return next((name for name in names if name and not name.isdigit()), "")
 
 

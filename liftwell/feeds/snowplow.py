@@ -7,7 +7,7 @@ from liftwell.definitions.feeds import VendorFeed
 from liftwell.feeds import tables
 from liftwell.feeds.headerless import copy_columns
 from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_id, write_hits
-from liftwell.feeds.names import fold
+from liftwell.feeds.names import fold, snake_case
 from liftwell.feeds.scratch import Scratch, file_literal, open_scratch
 from liftwell.feeds.snowplow_fields import ENRICHED_FIELDS
 from liftwell.feeds.sources import Converted, Source, find_files
@@ -141,5 +141,11 @@ def _self_describing(raw: Table, name: str) -> str | None:
             )
     if not entities:
         return None
-    value = Column(name, "entity").inside(keys).sql
+    # BigQuery and the lakes hold a schema's keys in snake case, and the stream and Snowflake as it spells them.
+    spellings = dict.fromkeys(tuple(map(respell, keys)) for respell in (str, snake_case, _camel_case))
+    value = f"coalesce({', '.join(Column(name, 'entity').inside(list(one)).sql for one in spellings)})"
     return f"[{value} for entity in flatten([{', '.join(entities)}]) if entity is not null]"
+
+
+def _camel_case(key: str) -> str:
+    return re.sub("_([a-z])", lambda letter: letter[1].upper(), key)

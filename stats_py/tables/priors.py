@@ -138,7 +138,9 @@ def _pasts(past_arms: pa.Table, metric: Texts, starts: Dates) -> Iterator[_Past]
 
 def _histogram(rates: Floats, a: float, b: float) -> list[dict[str, float]]:
     low, high = special.betaincinv(a, b, [0.005, 0.995])
-    counts, edges = np.histogram(rates, HISTOGRAM_BINS, range=(min(low, rates.min()), max(high, rates.max())))
+    # Where every rate is 0 or 1 the range has no width, and numpy would stretch it past a rate's limits.
+    span = min(low, rates.min(), 1 - 1e-6), max(high, rates.max(), 1e-6)
+    counts, edges = np.histogram(rates, HISTOGRAM_BINS, range=span)
     fitted = len(rates) * np.diff(special.betainc(a, b, edges))
     return [
         dict(zip(_BIN.names, row, strict=True)) for row in zip(edges, edges[1:], counts, fitted, strict=False)

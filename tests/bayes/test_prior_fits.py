@@ -4,6 +4,7 @@ from scipy import integrate, optimize, stats
 
 from stats_py.bayes.lift_prior import fit_lift_priors, shrink_lift
 from stats_py.bayes.rate_prior import fit_rate_prior
+from stats_py.tables.priors import _histogram
 
 
 def test_rate_prior_reference_fit():
@@ -56,3 +57,11 @@ def test_each_length_of_history_gets_its_own_maximum_likelihood_scale():
 def test_past_lifts_of_nothing_reach_the_bound():
     fitted = fit_lift_priors(np.zeros(30), np.full(30, 1e-4), np.array([30]))
     assert (fitted.scale[0], fitted.is_at_bound[0]) == (0.001, True)
+
+
+@pytest.mark.parametrize("rate", [0.0, 1.0])
+def test_a_histogram_of_rates_at_a_limit_stays_within_it(rate):
+    prior = fit_rate_prior(np.full(12, 1000 * rate), np.full(12, 1000.0))
+    bins = _histogram(np.full(12, rate), prior.a, prior.b)
+    assert all(0 <= one["rate_low"] < one["rate_high"] <= 1 for one in bins)
+    assert sum(one["fitted_arms"] for one in bins) == pytest.approx(12, abs=0.01)

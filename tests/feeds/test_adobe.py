@@ -150,7 +150,7 @@ def test_a_pattern_splits_experiment_from_variant(tmp_path):
 
 
 def test_target_entries(tmp_path):
-    values = ["77:1:0,88:0:0|0", "77:0:1:2|2", "77:1:0|32767", "88:0:0|-1", "junk"]
+    values = ["77:1:0,88:0:0|0", "77:0:0:2|2", "77:1:0|32767", "88:0:0|-1", "junk", "77:1:1:2|0"]
     deliver(tmp_path, [hit(number, post_tnt=value) for number, value in enumerate(values)])
     staged = adobe(tmp_path, exposure={"column": "post_tnt"}, names={"77": "banner", "77:1": "B"})
     assert staged.rows("select visitor_id, experiment, variant from exposures order by all") == [
@@ -158,7 +158,18 @@ def test_target_entries(tmp_path):
         ("0-9", "banner", "B"),
         ("1-9", "banner", "0"),
     ]
-    assert staged.left_out("exposures") == {"target_conversion_or_release": 2, "unreadable_target_entry": 1}
+    assert staged.left_out("exposures") == {
+        "target_conversion_or_release": 2,
+        "unreadable_target_entry": 1,
+        "target_not_randomised": 1,
+    }
+
+
+def test_a_list_variable_names_several_experiments(tmp_path):
+    deliver(tmp_path, [hit(post_mvvar1="banner:A--**--price:B"), hit(2, post_mvvar1="")])
+    exposure = {"column": "post_mvvar1", "pattern": "(?P<experiment>.+):(?P<variant>.+)"}
+    found = adobe(tmp_path, exposure=exposure).rows("select experiment, variant from exposures order by all")
+    assert found == [("banner", "A"), ("price", "B")]
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,37 @@ def test_a_finished_ga4_day_replaces_its_intraday_table(tmp_path):
     assert staged.left_out() == {"intraday_of_finished_day": 1}
 
 
+def test_a_ga4_table_replaces_only_those_of_its_own_property(tmp_path):
+    kept = ["analytics_1/events_20250302", "analytics_2/events_fresh_20250302"]
+    for table in (*kept, "analytics_2/events_intraday_20250302"):
+        write_json_lines(tmp_path / f"{table}.json", [ga4_event(table)])
+    assert Staged(tmp_path, type="ga4", path=".").column("visitor_id") == kept
+
+
+def test_ga4_payments_are_in_dollars_like_orders(tmp_path):
+    events = [
+        ga4_event(name=name, value={"int_value": value}) | {"event_value_in_usd": dollars}
+        for name, value, dollars in (
+            ("refund", 1500, 10),
+            ("in_app_purchase", 1990000, 1.99),
+            ("rated", 9, 1),
+        )
+    ]
+    write_json_lines(tmp_path / "e.json", events)
+    assert Staged(tmp_path, type="ga4", path=".").column("value") == [10, 1.99, 9]
+
+
+@pytest.mark.parametrize("placeholder", ["(not set)", "undefined", ""])
+def test_a_placeholder_joins_neither_people_nor_orders(tmp_path, placeholder):
+    unset = {"user_id": placeholder, "ecommerce": {"transaction_id": placeholder}}
+    write_json_lines(
+        tmp_path / "e.json", [ga4_event("p1", "purchase", at) | unset for at in (1740909600, 1740909700)]
+    )
+    staged = Staged(tmp_path, type="ga4", path=".")
+    assert len(set(staged.column("event_id"))) == 2
+    assert staged.rows("from identities") == []
+
+
 def test_a_file_that_is_not_ga4_is_refused(tmp_path):
     write_json_lines(tmp_path / "e.json", [ga4_event(), {"name": "x"}])
     with pytest.raises(InputError, match=r"e\.json, record 2, column 'event_timestamp'"):
@@ -113,6 +144,28 @@ def test_snowplow_gives_the_same_from_the_stream_and_from_the_warehouse(tmp_path
         assert staged.rows("select anonymous_id, user_id from identities") == [("d1", "u1")]
 
 
+@pytest.mark.parametrize("key", ["variantName", "variant_name"])
+def test_a_snowplow_key_is_found_as_any_loader_spells_it(tmp_path, key):
+    base = {"event_id": "e", "domain_userid": "d", "event": "page_view", "derived_tstamp": "2025-03-02 10:00"}
+    entities = [{"variantName": "A"}, {"variant_name": "B"}]
+    write_json_lines(tmp_path / "e.jsonl", [base | {"contexts_com_acme_ab_1": [one]} for one in entities])
+    exposure = {"column": f"contexts_com_acme_ab.{key}", "experiment": "banner"}
+    staged = Staged(tmp_path, type="snowplow", path=".", exposure=exposure)
+    assert staged.rows("select variant from exposures order by all") == [("A",), ("B",)]
+
+
+def test_a_snowplow_app_names_its_visitor_in_the_session(tmp_path):
+    session = entity("com.snowplowanalytics.snowplow/client_session", userId="phone")
+    row = {
+        "event_id": "e",
+        "derived_tstamp": "2025-03-02 10:00:00",
+        "contexts": json.dumps({"data": [session]}),
+    }
+    (tmp_path / "e.tsv").write_text("\t".join(row.get(name, "") for name in ENRICHED_FIELDS))
+    columns = {"visitor_id": "contexts_com_snowplowanalytics_snowplow_client_session.userId"}
+    assert Staged(tmp_path, type="snowplow", path=".", columns=columns).column("visitor_id") == ["phone"]
+
+
 def test_the_segment_sample(reference_data, tmp_path):
     staged = Staged(reference_data, cache=tmp_path, type="segment", path="segment")
     assert staged.rows("select event_name, page from events") == [("page_view", "/product")]
@@ -157,5 +210,39 @@ def test_segment_tables_may_carry_their_schema_but_orders_need_their_own_name(tm
     orders.write_text(row.format(",order_id,revenue", ",o1,5"))
     assert Staged(tmp_path, type="segment", path=".").column("value") == [5]
     orders.rename(tmp_path / "shop.orders.csv")
-    with pytest.raises(InputError, match="Name the file after it"):
+    with pytest.raises(InputError, match="Name the file after its table"):
         Staged(tmp_path, type="segment", path=".")
+
+
+@pytest.mark.parametrize(
+    "name", ["{}_view.csv", "{}_0_0_0.csv", "{}0000_part_00.csv", "{}000.csv", "{}_view-000000000001.csv"]
+)
+def test_segment_tables_as_warehouses_name_their_exports(tmp_path, name):
+    common, row = "id,anonymous_id,timestamp", "m1,a1,2025-03-02 10:00"
+    (tmp_path / name.format("pages")).write_text(f"{common}\n{row}")
+    (tmp_path / name.format("tracks")).write_text(f"{common},event\n{row},order_completed")
+    (tmp_path / name.format("order_completed")).write_text(f"{common},order_id,revenue\n{row},o1,5")
+    found = Staged(tmp_path, type="segment", path=".").rows(
+        "select event_name, value from events order by all"
+    )
+    assert found == [("page_view", None), ("purchase", 5)]
+
+
+def test_segment_orders_in_a_tracks_table_of_another_name_are_refused(tmp_path):
+    for name in ("order_completed", "all_calls"):
+        (tmp_path / f"{name}.csv").write_text(
+            "id,anonymous_id,timestamp,event\nm1,a,2025-03-02,order_completed"
+        )
+    with pytest.raises(InputError, match=r"all_calls\.csv, row 2.* is in `order_completed` too"):
+        Staged(tmp_path, type="segment", path=".")
+
+
+@pytest.mark.parametrize("null", [r"\N", r"\\N"])
+def test_a_warehouse_null_is_no_name_and_no_user(tmp_path, null):
+    (tmp_path / "experiment_viewed.csv").write_text(
+        "id,anonymous_id,user_id,timestamp,experiment_id,variation_id,variation_name\n"
+        f"m1,a1,{null},2025-03-02 10:00,x1,2,{null}"
+    )
+    staged = Staged(tmp_path, type="segment", path=".")
+    assert staged.rows("select variant from exposures") == [("2",)]
+    assert staged.rows("from identities") == []

@@ -17,6 +17,8 @@ from liftwell.feeds.tables.table import matches
 
 _TIMES = ("post_cust_hit_time_gmt", "cust_hit_time_gmt", "hit_time_gmt")
 _VARIABLE = re.compile(r"(evar|prop|mvvar)\d+|tnt")
+_LIST_VARIABLE = re.compile(r"post_mvvar\d|(post_)?mvvar\d_instances")
+_LIST_DELIMITER = "--**--"
 
 
 class _Columns:
@@ -45,6 +47,11 @@ class _Columns:
         label = f"select codes.label from {codes} as codes where codes.code = {column.sql}"
         return f"coalesce(({label}), {column.sql})"
 
+    def listed(self, name: str) -> str:
+        """A list variable gives each of its values, since a hit may be in several experiments."""
+        is_list = _LIST_VARIABLE.fullmatch(name.lower())
+        return f"string_split({self.named(name)}, '{_LIST_DELIMITER}')" if is_list else self.named(name)
+
 
 def convert(source: Source, feed: VendorFeed, timezone: str, folder: Path) -> list[Converted]:
     with open_scratch(folder, timezone, source.path) as scratch:
@@ -53,7 +60,7 @@ def convert(source: Source, feed: VendorFeed, timezone: str, folder: Path) -> li
             return []
         raw = reader.open({name.lower() for name in named_fields(feed)} & set(lookups.BY_COLUMN))
         columns = _Columns(raw)
-        selected = hit_columns(source, feed, _standard(columns, source.path), columns.named)
+        selected = hit_columns(source, feed, _standard(columns, source.path), columns.named, columns.listed)
         reader.load(columns.used)
         _check_numbers(raw, columns.used)
         scratch.run(f"create view hits as select {selected} from raw")
@@ -75,7 +82,8 @@ def sample_variables(scratch: Scratch, source: Source, feed: VendorFeed, rows: i
         return None
     reader.load(columns.used)
     sample = f"select {visitor} as visitor, {', '.join(variables)} from raw limit {rows}"
-    return f"unpivot ({sample}) on columns(* exclude (visitor)) into name name value value"
+    values = f"unpivot ({sample}) on columns(* exclude (visitor)) into name name value value"
+    return f"select visitor, name, unnest(string_split(value, '{_LIST_DELIMITER}')) as value from ({values})"
 
 
 def _standard(columns: _Columns, path: Path) -> dict[str, str]:

@@ -16,6 +16,7 @@ from liftwell.feeds.tables.headers import MAX_COLUMNS, Header, find_header
 from liftwell.sql import literal
 
 _SEPARATORS = (",", ";", "\t", "|", " ")
+_NULLS = r"['', '\N', '\\N']"  # as PostgreSQL, MySQL and Snowflake export a null
 _MAX_BAD_ROWS = 100_000
 
 
@@ -46,7 +47,7 @@ class Delimited:
             {file_literal(self.text)}, auto_detect = false, header = false, hive_partitioning = false,
             skip = {self.header.row}, columns = {{{columns}}}, delim = {literal(self.separator)},
             quote = {quote}, escape = {quote}, new_line = '\\n', max_line_size = {MAX_LINE_BYTES},
-            store_rejects = true, rejects_limit = {_MAX_BAD_ROWS}
+            nullstr = {_NULLS}, store_rejects = true, rejects_limit = {_MAX_BAD_ROWS}
         )"""
         scratch.run(query.replace("{file}", reader))
         rejects = scratch.run("select line, error_type, csv_line from reject_errors order by line")

@@ -3,8 +3,8 @@
 from liftwell.feeds.tables.table import Column, Table, matches
 
 _EXACT_FLOATS = 2**53
-# What databases, pandas, R and JavaScript write for a missing id. As an id, it would make many people one.
-_NO_ID = r"('NULL', 'null', '\N', 'NaN', 'nan', 'NA', 'None', 'undefined', '#N/A')"
+# What databases, pandas, R, JavaScript and GA4 write for a missing id. As an id, it would make many one.
+NO_ID = r"('', 'NULL', 'null', '\N', 'NaN', 'nan', 'NA', 'None', 'undefined', '#N/A', '(not set)')"
 
 
 def as_text(_table: Table, column: Column) -> str:
@@ -25,7 +25,7 @@ def as_id(table: Table, column: Column) -> str:
     value = as_text(table, column)
     if not column.is_text and not column.is_float:
         return value
-    value = f"case when {value} not in {_NO_ID} then {value} end"
+    value = f"case when {value} not in {NO_ID} then {value} end"
     if not table.has(f"contains({column.text}, '.') or contains({column.text}, '+')"):
         return value
     is_rounded = matches(value, r"\d([.,]\d+)?[eE]\+\d+")
