@@ -45,6 +45,9 @@
     (-1{% for metric in liftwell.plan('metrics') if metric.metric in names %}, {{ metric.metric_key }}{% endfor %})
 {%- endmacro %}
 
+{# The key of the outcome that every state has, whatever the metrics. #}
+{% macro no_metric_key() %}{{ return(-2) }}{% endmacro %}
+
 {# How long before exposure CUPED looks. #}
 {% macro pre_period_days() %}{{ return(14) }}{% endmacro %}
 

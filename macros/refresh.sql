@@ -1,51 +1,31 @@
 {#
     A table that keeps the rows of unchanged experiments between builds. Its query returns the rows of
     the stale ones (see experiment_status), and has the column experiment_key or, failing that, experiment.
-    With the meta `in_batches`, it runs once for each batch of them, which bounds its memory and its joins.
 #}
 {% materialization by_experiment, adapter='duckdb' %}
     {% set existing, status = load_cached_relation(this), liftwell.sibling('experiment_status') %}
     {% set target = liftwell.cleared('table') %}
     {% set keeps_rows = existing and existing.is_table and liftwell.last_fresh_key(status) %}
-    {% set batches = run_query(
-        'select min(experiment_key), max(experiment_key), min(reads_from)::string, max(reads_to)::string from '
-        ~ status ~ ' where is_stale group by batch order by batch'
-    ) if config.get('meta', {}).in_batches else [] %}
     {% call statement('main') %}
         {% if keeps_rows %}
             {% set key = 'experiment_key' if 'experiment_key' in liftwell.columns_of(target) else 'experiment' %}
             delete from {{ target }} where {{ key }} not in (select {{ key }} from {{ status }} where not is_stale);
         {% endif %}
-        {% for batch in batches if batches | length > 1 %}
-            set variable liftwell_batch = {
-                first_key: {{ batch[0] }}, last_key: {{ batch[1] }},
-                reads_from: timestamp '{{ batch[2] }}', reads_to: timestamp '{{ batch[3] }}'
-            };
-            {{ liftwell.store_rows(target, sql, append=keeps_rows or not loop.first) }}
-            reset variable liftwell_batch;
-        {% else %}
-            {{ liftwell.store_rows(target, sql, append=keeps_rows) }}
-        {% endfor %}
+        {% call(is_first) liftwell.for_each_piece(status, config.get('meta', {})) %}
+            {% if is_first and not keeps_rows %}
+                create or replace table {{ target }} as
+            {% else %}
+                insert into {{ target }} by name
+            {% endif %}
+            ({{ sql }}
+            );
+        {% endcall %}
     {% endcall %}
     {{ return(liftwell.committed(target)) }}
 {% endmaterialization %}
 
 {# On Spark every experiment is stale in every build. #}
 {% materialization by_experiment, adapter='spark' %}{{ return(materialization_table_spark()) }}{% endmaterialization %}
-
-{% macro store_rows(target, sql, append) -%}
-    {{ 'insert into ' ~ target ~ ' by name' if append else 'create or replace table ' ~ target ~ ' as' }} ({{ sql }}
-    );
-{%- endmacro %}
-
-{# A bound of the batch that is being reduced, or `otherwise` outside one. #}
-{% macro of_batch(bound, otherwise) -%}
-    {%- if target.type == 'duckdb' -%}
-        coalesce(getvariable('liftwell_batch')['{{ bound }}'], {{ otherwise }})
-    {%- else -%}
-        {{ otherwise }}
-    {%- endif -%}
-{%- endmacro %}
 
 {% macro relation_of(id) %}
     {% set node = graph.nodes[id] %}

@@ -11,6 +11,7 @@ import duckdb
 
 from liftwell.definitions.metric import Metric
 from liftwell.plan.row_filters import RowFilter, as_row_filter
+from liftwell.sql import literal
 
 # type -> (aggregate, column) of the value, then of the denominator
 _PARTS: dict[str, list[tuple[str, str | None]]] = {
@@ -45,7 +46,7 @@ def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list
             if row_filter and not needed <= set(row_filter.columns):
                 row_filter = None
             shared = row_filter if share_scan else None
-            measures = [_measure(metric, shared, *part) for part in parts]
+            measures = [_measure(metric, shared, *part, session) for part in parts]
             planned.append(
                 {
                     "metric": metric.name,
@@ -56,6 +57,7 @@ def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list
                     "only_filters_events": row_filter is not None,
                     "shares_scan": shared is not None,
                     "reads_own_tables": metric.reads_own_tables,
+                    "has_denominator": len(measures) == 2,
                     "numbers": sorted(needed),
                     "measures": [names.setdefault(measure, f"m{len(names)}") for measure in measures],
                 }
@@ -66,10 +68,31 @@ def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list
     }
 
 
-def _measure(metric: Metric, shared: RowFilter | None, aggregate: str, column: str | None) -> Measure:
+def _measure(
+    metric: Metric,
+    shared: RowFilter | None,
+    aggregate: str,
+    column: str | None,
+    session: duckdb.DuckDBPyConnection,
+) -> Measure:
     if shared is None:
         return Measure(aggregate, metric.name, "true", column or "1")
     expression = shared.columns[column] if column else "1"
-    return Measure(
-        "count" if expression == "1" and aggregate == "sum" else aggregate, None, shared.condition, expression
-    )
+    if shared.event_names and (counted := _counted_events(expression, shared.event_names, session)):
+        return Measure("count", None, f"event_name in ({', '.join(map(literal, counted))})", "1")
+    return Measure("count" if expression == "1" else aggregate, None, shared.condition, expression)
+
+
+def _counted_events(expression: str, names: list[str], session: duckdb.DuckDBPyConnection) -> list[str]:
+    """The names on which an expression is 1, if it is 0 or null on the others: its sum only counts them."""
+    if expression == "1":
+        return names
+    rows = ", ".join(f"({literal(name)})" for name in names)
+    try:
+        values = session.execute(
+            f"select event_name, cast({expression} as double) from (values {rows}) as events (event_name)"
+        ).fetchall()
+    except duckdb.Error:  # it reads another column
+        return []
+    is_count = all(value in (0, 1, None) for _, value in values)
+    return [name for name, value in values if is_count and value == 1]

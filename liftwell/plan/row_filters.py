@@ -38,6 +38,7 @@ class RowFilter:
 
     condition: str
     columns: dict[str, str]
+    event_names: list[str] | None = None  # when the condition only lists them
 
 
 def as_row_filter(sql: str, session: duckdb.DuckDBPyConnection) -> RowFilter | None:
@@ -67,7 +68,22 @@ def as_row_filter(sql: str, session: duckdb.DuckDBPyConnection) -> RowFilter | N
         return str(query[len("SELECT ") : query.rindex(" FROM ")])
 
     values = {name: text(column) for name, column in columns.items() if name in ("value", "denominator")}
-    return RowFilter(text(condition) if condition else "true", values)
+    if not condition:
+        return RowFilter("true", values)
+    return RowFilter(text(condition), values, _event_names(condition))
+
+
+def _event_names(condition: Node) -> list[str] | None:
+    if condition["type"] == "COMPARE_EQUAL":
+        column, *constants = condition["left"], condition["right"]
+    elif condition["type"] == "COMPARE_IN":
+        column, *constants = condition["children"]
+    else:
+        return None
+    literals = [constant.get("literal", {}) for constant in constants]
+    if _column_read(column) == "event_name" and all(literal.get("kind") == "STRING" for literal in literals):
+        return sorted({literal["text"] for literal in literals})
+    return None
 
 
 def _is_set(part: Any) -> bool:

@@ -43,7 +43,7 @@ centred as (
         spans.*,
         arms.last_date
         {%- for a, b in pairs %},
-        units * spread_{{ a }}{{ b }}
+        deviation_{{ a }}{{ b }}
         + units * (sum_{{ a }} / units - centre_{{ a }}) * (sum_{{ b }} / units - centre_{{ b }}) as sum_{{ a }}{{ b }}
         {%- endfor %}
     from spans

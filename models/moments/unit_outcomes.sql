@@ -1,7 +1,9 @@
 -- The outcomes of what was randomised: visitors, or their clusters.
+-- Outcomes are summed under their slot, for the segments; earlier states, which only the trend reads, under their arm.
 {{ config(materialized='replaced_view') }}
 {% set columns -%}
-    experiment_key, slot_key, arm_key, date, next_date, metric_key, has_denominator, y, w, x, z, uncapped
+    experiment_key, slot_key, arm_key, date, next_date, metric_key, has_denominator, y, w, x, z, uncapped,
+    case when next_date is null then slot_key else arm_key end as summed_under
 {%- endset %}
 
 select

@@ -13,3 +13,5 @@ select
     saw_several_variants,
     reason
 from {{ liftwell.last_in_use(['single_variant_sightings', ['clusters', 'clustered_sightings']]) }}
+-- So that a slice of the visitors reads a slice of the table.
+order by visitor_key

@@ -1,9 +1,10 @@
 -- The visitor states, a metric at a time: the value y over the denominator w, and the same before exposure,
 -- x over z. Each branch reads only its own columns, and a filter on metric_key drops the other branches.
+-- One more branch, of no metric, is there to count the states.
 {{ config(materialized='replaced_view') }}
-{% set nothing = {'metric_key': -1, 'type': 'nothing', 'measures': []} %}
+{% set nothing = {'metric_key': liftwell.no_metric_key(), 'type': 'nothing', 'measures': []} %}
 
-{% for metric in liftwell.plan('metrics') | selectattr('measures') | list or [nothing] %}
+{% for metric in liftwell.plan('metrics') | selectattr('measures') | list + [nothing] %}
 {% set value, denominator = metric.measures[0], metric.measures[1] %}
 {% set y, w, x, z = {
     'conversion': [value ~ ' > 0', 1, value ~ '_before > 0', 1],
@@ -21,7 +22,7 @@ select
     date,
     next_date,
     {{ metric.metric_key }} as metric_key,
-    {{ (metric.measures | length == 2) | lower }} as has_denominator,
+    {{ metric.get('has_denominator', false) | lower }} as has_denominator,
     cast({{ y }} as double) as y,
     cast({{ w }} as double) as w,
     cast({{ x }} as double) as x,

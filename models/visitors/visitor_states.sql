@@ -1,26 +1,20 @@
 -- One row per experiment, window, visitor and day on which a total changed: each measure's total so far, and its
 -- total before exposure. A row holds until next_date, and the one with none is the visitor's outcome.
 -- So the daily trend needs no table of visitors by days, and no total is ever found by subtraction.
-{{ config(materialized='by_experiment', meta={'in_batches': true}) }}
-{% set measures, status = liftwell.plan('measures'), ref('liftwell', 'experiment_status') %}
-{% set reads_from = liftwell.time_in(status, 'min(reads_from) filter (where is_stale)') %}
-{% set reads_to = liftwell.time_in(status, 'max(reads_to) filter (where is_stale)') %}
+{{ config(materialized='by_experiment', meta={'in_batches': true, 'in_slices_of': 'keyed_rows'}) }}
+{% set measures = liftwell.plan('measures') %}
 
 with windows as (
     select * from {{ ref('liftwell', 'visitor_windows') }}
-    where {{ liftwell.is_stale() }} and is_counted
+    where {{ liftwell.is_stale() }} and {{ liftwell.is_in_slice() }} and is_counted
 ),
 
 metric_rows as (
     select
-        metric_rows.* except (visitor_id),
-        id_keys.visitor_key,
-        {{ liftwell.local_date('metric_rows.event_at') }} as event_date
-    from {{ ref('liftwell', 'metric_rows') }} as metric_rows
-    inner join {{ ref('liftwell', 'id_keys') }} as id_keys on metric_rows.visitor_id = id_keys.visitor_id
-    where
-        metric_rows.event_at >= {{ liftwell.of_batch('reads_from', reads_from) }}
-        and metric_rows.event_at < {{ liftwell.of_batch('reads_to', reads_to) }}
+        *,
+        {{ liftwell.local_date('event_at') }} as event_date
+    from {{ liftwell.sorted_by_visitor(ref('liftwell', 'keyed_rows')) }}
+    where {{ liftwell.is_in_slice() }}
 ),
 
 -- The whole pre-period is one day, with no date.

@@ -95,6 +95,8 @@ class Reference:
         values = [
             (time, value) for time, value in self.events[visitor.id, metric["event"]] if start <= time < end
         ]
+        if "per" in metric:
+            return len(values), sum(start <= time < end for time, _ in self.events[visitor.id, metric["per"]])
         known = sorted((time, value) for time, value in values if value is not None)
         return {
             "conversion": (float(bool(values)), 1),

@@ -21,7 +21,9 @@ from tests.workspaces import Workspace
 def test_moments_and_visitor_tables_equal_the_reference(tmp_path, world):
     workspace = Workspace(tmp_path)
     world.write(workspace)
-    workspace.build("--vars", f"liftwell_batch_days: {3**world.seed}")  # from six batches to one
+    # From six batches of one slice to one batch of several.
+    pieces = {"liftwell_batch_days": 3**world.seed, "liftwell_slice_exposures": 300 // world.seed}
+    workspace.build("--vars", str(pieces))
 
     assert_matches_reference(workspace, world)
     reference, expected = Reference(world), {}

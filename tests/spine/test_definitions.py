@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 from liftwell.errors import InputError
+from liftwell.plan.measures import plan_measures
 from liftwell.plan.row_filters import RowFilter, as_row_filter
 from liftwell.workspace import load_workspace
 from tests.workspaces import Workspace
@@ -108,8 +109,26 @@ def test_a_mistake_in_the_settings_is_named(workspace):
 def test_a_plain_filter_of_the_events_shares_the_scan():
     sql = "select visitor_id, event_at, value * 2 as value from liftwell_events where event_name = 'it''s'"
     assert as_row_filter(sql, duckdb.connect()) == RowFilter(
-        "(event_name = 'it''s')", {"value": '("value" * 2)'}
+        "(event_name = 'it''s')", {"value": '("value" * 2)'}, ["it's"]
     )
+
+
+@pytest.mark.parametrize(
+    ("value", "measures"),
+    [
+        ("(event_name = 'click')::int", 2),
+        ("case when event_name <> 'view' then 1 end", 2),
+        ("2 * (event_name = 'click')::int", 3),
+        ("(event_name = 'click' and value > 0)::int", 3),
+    ],
+)
+def test_a_value_that_only_counts_some_events_shares_their_measure(tmp_path, value, measures):
+    workspace = Workspace(tmp_path)
+    workspace.metric("clicks", "event_name = 'click'", type="count")
+    columns = f"{value} as value, 1 as denominator"
+    workspace.metric("click_share", "event_name in ('view', 'click')", columns, type="ratio")
+    metrics = list(load_workspace(tmp_path).metrics.values())
+    assert len(plan_measures(metrics, share_scan=True)["measures"]) == measures
 
 
 @pytest.mark.parametrize(

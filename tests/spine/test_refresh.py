@@ -105,7 +105,9 @@ def test_random_changes_and_interruptions(tmp_path):
     for change in world.random.sample([*CHANGES, interrupt, fail_at_the_last_step], len(CHANGES) + 2):
         change(world) if change in CHANGES else change(workspace, world)
         world.write(workspace)
-        assert_matches_reference(workspace.build("--vars", "liftwell_batch_days: 6"), world)
+        assert_matches_reference(
+            workspace.build("--vars", "{liftwell_batch_days: 6, liftwell_slice_exposures: 99}"), world
+        )
 
     late_exposures(world)
     world.write(workspace)

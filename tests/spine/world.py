@@ -14,6 +14,7 @@ METRICS = {
     "revenue": {"type": "sum", "event": "purchase"},
     "capped": {"type": "sum", "event": "purchase", "cap": 0.8},
     "order_size": {"type": "ratio", "event": "purchase"},
+    "orders_per_view": {"type": "ratio", "event": "purchase", "per": "view"},
     "rating": {"type": "first", "event": "answer"},
     "returned": {"type": "conversion", "event": "view", "window_start_days": 2, "window_days": 3},
     "own_sql": {"type": "sum", "event": "view", "own_scan": True},
@@ -120,7 +121,10 @@ class World:
         for name, definition in self.experiments.items():
             workspace.experiment(name, **zoned({"end": None} | definition))
         for name, metric in self.metrics.items():
-            meta = {key: value for key, value in metric.items() if key not in ("event", "own_scan")}
+            meta = {key: value for key, value in metric.items() if key not in ("event", "per", "own_scan")}
             sql = f"select *, 1 as denominator from {EVENTS}" if metric.get("own_scan") else None
-            where = f"event_name = '{metric['event']}'"
-            workspace.metric(name, where, "value, 1 as denominator", sql and f"{sql} where {where}", **meta)
+            where, columns = f"event_name = '{metric['event']}'", "value, 1 as denominator"
+            if per := metric.get("per"):
+                columns = f"({where})::int as value, case when {where} then null else 1 end as denominator"
+                where = f"event_name in ('{per}', '{metric['event']}')"
+            workspace.metric(name, where, columns, sql and f"{sql} where {where}", **meta)
