@@ -22,8 +22,8 @@
 {# The part at the position that is in the column _origin. #}
 {% macro part_of_row(parts) %}{{ adapter.dispatch('part_of_row', 'liftwell')(parts) }}{% endmacro %}
 
-{# Sorts by a time, then by a positive integer. #}
-{% macro time_then_key(time, key) %}{{ adapter.dispatch('time_then_key', 'liftwell')(time, key) }}{% endmacro %}
+{# An aggregate: the key, a positive integer, at the earliest time. The lowest key breaks a tie. #}
+{% macro first_key(time, key) %}{{ adapter.dispatch('first_key', 'liftwell')(time, key) }}{% endmacro %}
 
 {# Numbers the rows from 1, in whichever order is cheapest. #}
 {% macro any_row_number() %}{{ adapter.dispatch('any_row_number', 'liftwell')() }}{% endmacro %}

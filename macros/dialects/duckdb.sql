@@ -26,8 +26,8 @@
 {% macro duckdb__part_of_row(parts) %}{{ parts }}[cast(_origin as int) + 1]{% endmacro %}
 
 {# One wide number compares faster than a pair. #}
-{% macro duckdb__time_then_key(time, key) -%}
-    (cast(epoch_us({{ time }}) as hugeint) * 4294967296 + {{ key }})
+{% macro duckdb__first_key(time, key) -%}
+    cast(min(cast(epoch_us({{ time }}) as hugeint) * 4294967296 + {{ key }}) & 4294967295 as int)
 {%- endmacro %}
 
 {% macro duckdb__any_row_number() %}row_number() over (){% endmacro %}

@@ -42,7 +42,7 @@
 
 {% macro spark__part_of_row(parts) %}'files'{% endmacro %}
 
-{% macro spark__time_then_key(time, key) %}struct({{ time }}, {{ key }}){% endmacro %}
+{% macro spark__first_key(time, key) %}min_by({{ key }}, struct({{ time }}, {{ key }})){% endmacro %}
 
 {% macro spark__any_row_number() %}row_number() over (order by 1){% endmacro %}
 

@@ -42,7 +42,7 @@ clusters as (
         cluster_id,
         min(visitor_key) as cluster_key,
         min(first_exposed_at) as cluster_exposed_at,
-        min_by(kind_key, {{ liftwell.time_then_key('first_exposed_at', 'kind_key') }}) as kind_key,
+        {{ liftwell.first_key('first_exposed_at', 'kind_key') }} as kind_key,
         min(variant) <> max(variant) as is_split
     from members
     where cluster_id is not null

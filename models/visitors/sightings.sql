@@ -24,10 +24,7 @@ people as (
     select
         experiment_key,
         visitor_key,
-        -- The kind breaks a tie in time, so the order of the rows never matters.
-        min_by(
-            kind_key, {{ liftwell.time_then_key("coalesce(usable_at, timestamp '9999-01-01')", 'kind_key') }}
-        ) as kind_key,
+        {{ liftwell.first_key("coalesce(usable_at, timestamp '9999-01-01')", 'kind_key') }} as kind_key,
         min(usable_at) as first_exposed_at,
         cast(count(usable_at) as int) as usable_rows,
         min(variant_seen) <> max(variant_seen) as saw_several_variants
