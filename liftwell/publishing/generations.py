@@ -8,7 +8,6 @@ import shutil
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 
 from liftwell.publishing.build import Build
@@ -16,7 +15,6 @@ from liftwell.stored import flush
 
 _CURRENT = ".current"
 _BUILDS = ".builds"
-_STARTED_AT = "%Y%m%dT%H%M%S.%f"
 
 
 def current_generation(results: Path) -> str | None:
@@ -28,9 +26,8 @@ def current_generation(results: Path) -> str | None:
 @contextmanager
 def new_generation(results: Path, build: Build) -> Iterator[Path]:
     """Yield an empty folder. Its files are published if the block ends without an error."""
-    if current := current_generation(results):
-        build.refuse_if_overtaken(_started_at(current), results)
-    folder = results / _BUILDS / f"{build.started_at:{_STARTED_AT}}_{build.id}"
+    current = current_generation(results)
+    folder = results / _BUILDS / f"{build.started_at:%Y%m%dT%H%M%S.%f}_{build.id}"
     folder.mkdir(parents=True)
     # The build that is being replaced stays, for a reader that is just opening it.
     older = [other for other in folder.parent.iterdir() if other.name not in (current, folder.name)]
@@ -53,11 +50,6 @@ def withdraw(results: Path, names: Collection[str]) -> None:
         (results / name).unlink(missing_ok=True)
         for path in list((results / _BUILDS).glob(f"*/{name}")):
             shutil.rmtree(path.parent)
-
-
-def _started_at(generation: str) -> datetime | None:
-    time, separator, _ = generation.partition("_")
-    return datetime.strptime(time, _STARTED_AT) if separator else None
 
 
 def _switch(results: Path, folder: Path) -> None:

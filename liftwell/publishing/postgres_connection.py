@@ -34,7 +34,8 @@ def connect() -> psycopg.Connection:
         )
     try:
         address = make_conninfo("", **_DEFAULTS | conninfo_to_dict(url))
-        return psycopg.connect(address, autocommit=True, client_encoding="utf8")
+        # A pooler may give each transaction another session, where a prepared statement is unknown.
+        return psycopg.connect(address, autocommit=True, client_encoding="utf8", prepare_threshold=None)
     except (psycopg.Error, UnicodeError) as error:
         causes = [cause for phrase, cause in _CAUSES.items() if phrase in str(error).lower()]
     cause = causes[0] if causes else "check the address, and write special characters in it as %XX"

@@ -1,11 +1,11 @@
 """Publishing a build: to files, to PostgreSQL, and to the record of verdicts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from typing import Any
 
 import pyarrow as pa
 from dbt_common.invocation import get_invocation_id, get_invocation_started_at
-from filelock import FileLock
 
 from liftwell.bandits.publish import publish_weights
 from liftwell.catalog import history_table, result_tables, visitor_tables
@@ -33,9 +33,8 @@ def publish(workspace: Workspace, warehouse: Any, build: Build, sources: Mapping
     tables = [*result_tables().values(), history_table()]
     if settings.publish_visitors:
         tables += visitor_tables().values()
-    workspace.results.mkdir(exist_ok=True)
-    with FileLock(workspace.results / ".lock"):
-        settle_history(workspace)  # the last build may have been killed just after it published
+    settle_history(workspace)  # the last build may have been killed just after it published
+    with ExitStack() as transaction:
         with new_generation(workspace.results, build) as folder:
             with new_database(warehouse, folder) as session:
                 for table in tables:
@@ -45,18 +44,22 @@ def publish(workspace: Workspace, warehouse: Any, build: Build, sources: Mapping
                 for table in tables:
                     export_parquet(session, table, folder)
             if settings.postgres:
-                from liftwell.publishing.postgres import publish_to_postgres
+                from liftwell.publishing.postgres import loaded_into_postgres
 
-                publish_to_postgres(settings.postgres, tables, folder, build)
-        _follow_the_switch(workspace)
+                transaction.enter_context(loaded_into_postgres(settings.postgres, tables, folder, build))
+        # PostgreSQL commits only now, so it never shows a verdict that the history will lack.
+        _follow_the_switch(workspace, commit=transaction.close)
 
 
-def _follow_the_switch(workspace: Workspace) -> None:
+def _follow_the_switch(workspace: Workspace, commit: Callable[[], None]) -> None:
     try:
-        if not workspace.settings.publish_visitors:
-            withdraw(workspace.results, [f"{name}.parquet" for name in visitor_tables()])
-        settle_history(workspace)
-        publish_weights(workspace)
+        try:
+            commit()
+        finally:
+            if not workspace.settings.publish_visitors:
+                withdraw(workspace.results, [f"{name}.parquet" for name in visitor_tables()])
+            settle_history(workspace)
+            publish_weights(workspace)
     except (InputError, OSError) as error:
         # dbt_run.py and macros/publishing.sql know this failure by its first words.
         raise InputError(

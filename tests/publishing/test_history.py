@@ -1,7 +1,7 @@
 import os
 import shutil
 import threading
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -10,7 +10,7 @@ import pytest
 from liftwell.errors import InputError
 from liftwell.publishing.history import history_path
 from liftwell.results import query_results
-from tests.publishing.builds import now, one_test, publish_rows
+from tests.publishing.builds import one_test, publish_rows
 
 pytestmark = pytest.mark.usefixtures("few_tables")
 
@@ -92,20 +92,6 @@ def test_a_kill_at_any_step_records_just_the_builds_that_published(tmp_path, mon
         assert history(left) == ([100, 200, 300] if seen == 200 else [100, 300])
         outcomes.add(seen)
     assert outcomes == {100, 200}
-
-
-def test_a_build_that_was_overtaken_publishes_nothing(tmp_path):
-    slow_start = now()
-    publish_rows(tmp_path, one_test(visitors=200))
-    with pytest.raises(InputError, match="started after this one"):
-        publish_rows(tmp_path, one_test(visitors=100), started_at=slow_start)
-    assert (published_visitors(tmp_path), history(tmp_path)) == (200, [200])
-
-
-def test_a_clock_that_was_wrong_blocks_no_build(tmp_path):
-    publish_rows(tmp_path, one_test(visitors=100), started_at=now() + timedelta(days=400))
-    publish_rows(tmp_path, one_test(visitors=200))
-    assert published_visitors(tmp_path) == 200
 
 
 def test_the_first_format_opens(tmp_path):

@@ -1,7 +1,12 @@
+import os
+import shutil
 import traceback
+from contextlib import nullcontext
+from datetime import timedelta
 
 import pytest
 
+from liftwell.catalog import history_table, result_tables, visitor_tables
 from liftwell.errors import InputError
 from liftwell.results import query_results
 from tests.publishing.builds import VISITORS, now, one_test, publish_rows
@@ -16,15 +21,15 @@ def value(connection, query="select max(visitors) from experiment_results"):
     return connection.execute(query).fetchone()[0]
 
 
-def before_commit(monkeypatch, action):
-    """Run `action` once the last table's rows are in, inside the publisher's transaction."""
+def before_commit(monkeypatch, action, after="verdict_history"):
+    """Run `action` once the rows are in and a table is described, inside the publisher's transaction."""
     from liftwell.publishing import postgres as publisher
 
     describe = publisher._describe
 
     def describe_then_act(connection, table):
         describe(connection, table)
-        if table.name == "verdict_history":
+        if table.name == after:
             action(connection)
 
     monkeypatch.setattr(publisher, "_describe", describe_then_act)
@@ -77,7 +82,9 @@ def test_a_lost_connection_publishes_nowhere(tmp_path, postgres, monkeypatch):
         pytest.raises(InputError, match="Cannot publish to the PostgreSQL schema"),
     ):
         end = "select pg_terminate_backend(%s, 5000)"
-        before_commit(patch, lambda publisher: postgres.execute(end, [publisher.info.backend_pid]))
+        before_commit(
+            patch, lambda publisher: postgres.execute(end, [publisher.info.backend_pid]), after="experiments"
+        )
         publish_rows(tmp_path, one_test(visitors=200), **TARGET)
 
     assert value(postgres) == 100
@@ -87,6 +94,107 @@ def test_a_lost_connection_publishes_nowhere(tmp_path, postgres, monkeypatch):
         100,
         300,
     ]
+
+
+def test_it_never_shows_a_build_that_a_kill_would_keep_out_of_the_history(tmp_path, postgres, monkeypatch):
+    root, remains, replace = tmp_path / "workspace", [], os.replace
+    publish_rows(root, one_test(visitors=100), **TARGET)
+
+    def note_then_replace(*arguments):
+        """A kill here would leave this copy, and what PostgreSQL has committed."""
+        remains.append((shutil.copytree(root, tmp_path / str(len(remains)), symlinks=True), value(postgres)))
+        replace(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", note_then_replace)
+        publish_rows(root, one_test(visitors=200), **TARGET)
+
+    assert {shown for _, shown in remains} == {100, 200}
+    for left, shown in remains:
+        publish_rows(left, one_test(visitors=300), **TARGET)
+        assert shown in value(postgres, "select array_agg(visitors) from verdict_history")
+
+
+def test_after_a_failed_commit_it_is_one_whole_build_behind_until_the_next(tmp_path, postgres, monkeypatch):
+    publish_rows(tmp_path, one_test(visitors=100), **TARGET)
+    fail_at_commit = (
+        "create temp table late (x int unique initially deferred); insert into late values (1), (1)"
+    )
+    with monkeypatch.context() as patch, pytest.raises(InputError, match=r"(?s)were published.*PostgreSQL"):
+        before_commit(patch, lambda publisher: publisher.execute(fail_at_commit))
+        publish_rows(tmp_path, one_test(visitors=200), **TARGET)
+
+    assert value(postgres) == 100
+    assert query_results(tmp_path, "select distinct visitors from experiment_results") == [{"visitors": 200}]
+    publish_rows(tmp_path, one_test(visitors=300), **TARGET)
+    assert value(postgres, "select array_agg(visitors order by visitors) from verdict_history") == [
+        100,
+        200,
+        300,
+    ]
+
+
+def test_nothing_stays_on_a_session_that_a_pooler_shares(tmp_path, postgres, monkeypatch):
+    from liftwell.publishing.postgres_connection import connect
+
+    state = """
+        select
+            current_setting('search_path'), current_setting('lock_timeout'),
+            (select count(*) from pg_locks where locktype = 'advisory'), (select count(*) from pg_prepared_statements)
+    """
+    with connect() as session, monkeypatch.context() as patch:
+        before = session.execute(state).fetchall()
+        patch.setattr("liftwell.publishing.postgres.connect", lambda: nullcontext(session))
+        for visitors in (100, 200):
+            publish_rows(tmp_path, one_test(visitors=visitors), **TARGET)
+        assert session.execute(state).fetchall() == before
+
+
+def test_a_database_whose_changes_are_replicated_takes_a_second_build(tmp_path, postgres):
+    postgres.execute("create publication everything for all tables")
+    try:
+        for visitors in (100, 200):
+            publish_rows(tmp_path, one_test(visitors=visitors), **TARGET)
+    finally:
+        postgres.execute("drop publication everything")
+    assert value(postgres) == 200
+
+
+def test_a_user_with_only_the_documented_rights_publishes_and_grants_hold(tmp_path, postgres, monkeypatch):
+    postgres.execute(f"""
+        create role loader login password '{PASSWORD}'; create role dashboards;
+        create schema liftwell authorization loader;
+        grant usage on schema liftwell to dashboards;
+        alter default privileges for role loader in schema liftwell grant select on tables to dashboards
+    """)
+    monkeypatch.setenv(
+        "LIFTWELL_POSTGRES_URL", os.environ["LIFTWELL_POSTGRES_URL"].replace("owner", "loader")
+    )
+    for visitors in (100, 200):
+        publish_rows(tmp_path, one_test(visitors=visitors), **TARGET)
+    postgres.execute("set role dashboards")
+    assert value(postgres) == 200
+
+
+@pytest.mark.parametrize(("lift", "stored"), [(5e-324, 5e-324), (float("inf"), None), (float("nan"), None)])
+def test_what_postgres_cannot_hold_is_replaced(tmp_path, postgres, lift, stored):
+    publish_rows(tmp_path, one_test(variant="a\0b", lift=lift), **TARGET)
+    rows = postgres.execute("select variant, lift from experiment_results where not is_control").fetchall()
+    assert rows == [("a\N{REPLACEMENT CHARACTER}b", stored)]
+
+
+def test_every_name_fits_and_no_tables_name_needs_quotes(postgres):
+    tables = [*result_tables().values(), *visitor_tables().values(), history_table()]
+    names = [part.name for table in tables for part in (table, *table.columns)]
+    assert value(postgres, "select current_setting('max_identifier_length')::int") >= max(map(len, names))
+    quoted = "select name from unnest(%s::text[]) as name where quote_ident(name) <> name"
+    assert postgres.execute(quoted, [[table.name for table in tables]]).fetchall() == []
+
+
+def test_a_clock_that_was_wrong_blocks_no_build(tmp_path, postgres):
+    publish_rows(tmp_path, one_test(visitors=100), started_at=now() + timedelta(days=400), **TARGET)
+    publish_rows(tmp_path, one_test(visitors=200), **TARGET)
+    assert value(postgres) == 200
 
 
 def test_a_slower_build_elsewhere_does_not_replace_a_newer_one(tmp_path, postgres):
