@@ -4,13 +4,16 @@ import re
 from collections import Counter
 from datetime import UTC, date, datetime
 from typing import Annotated, Any
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, reset_tzpath
 
 from dateutil import parser
 from pydantic import AfterValidator, BeforeValidator
 
 FIRST_YEAR, LAST_YEAR = 1900, 2199
 _LONGEST_TIME = 100
+
+# Use the rules of the tzdata package. The host's may be years older than DuckDB's, and differ between hosts.
+reset_tzpath([])
 
 
 def _read_time(typed: Any) -> Any:
