@@ -6,7 +6,9 @@ with dated as (
     select
         starts.visitor_id,
         signals.signal,
-        signals.value,
+        -- Decimals add up the same in any order, so the same events always give the same trees and scores.
+        -- NaN, and a value too vast for a sum of them, count as missing.
+        case when abs(signals.value) < 1e20 then cast(signals.value as decimal(38, 9)) end as value,
         floor((epoch_us(signals.event_at) - epoch_us(starts.started_at)) / 86400e6) + 1 as day
     from {{ ref('liftwell', 'trial_signals') }} as signals
     left join {{ ref('liftwell', 'person_links') }} as links
@@ -21,8 +23,7 @@ select
     cast(greatest(day, 0) as int) as trial_day,
     count(*) as events,
     count(*) - count(value) as events_without_value,
-    -- Decimals add up the same in any order, so the same events always give the same trees and scores.
-    coalesce(cast(sum(cast(value as decimal(38, 9))) as double), 0) as value
+    coalesce(cast(sum(value) as double), 0) as value
 from dated
 where
     (day <= 90 or (signal = 'revenue' and day <= {{ horizon_days }}))

@@ -4,8 +4,8 @@ with variants as (
         variant,
         min(position) as position,
         bool_or(is_control) as is_control,
-        arg_min(weight, period) as first_weight,
-        arg_max(weight, period) filter (where segment is null) as last_weight
+        arg_min_null(weight, period) as first_weight,
+        arg_max_null(weight, period) filter (where segment is null) as last_weight
     from {{ ref('liftwell', 'experiment_variants') }}
     group by all
 )
