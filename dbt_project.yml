@@ -12,7 +12,7 @@ flags:
 on-run-start: "{% do liftwell.take_over() %}{{ liftwell.distrust_partial_run() }}"
 on-run-end: "{% do liftwell.hand_over(results) %}{{ liftwell.say_if_not_published(results) }}"
 
-# The plugin sets LIFTWELL_USES_* for the project that imports the package. The demo uses everything.
+# A workspace gets a copy without the folders that it does not use. The demo uses everything.
 models:
   liftwell:
     # `liftwell plan` and `liftwell validate` run the models apart, sharing only the feeds.
@@ -24,40 +24,15 @@ models:
     feeds:
       +schema: liftwell
     metrics:
-      +enabled: "{{ env_var('LIFTWELL_USES_METRICS', 'True') | as_bool }}"
       +materialized: view
-    audiences:
-      +enabled: "{{ env_var('LIFTWELL_USES_AUDIENCES', 'True') | as_bool }}"
-      results: *results
-    bandits:
-      +enabled: "{{ env_var('LIFTWELL_USES_BANDITS', 'True') | as_bool }}"
-      results: *results
-    categories:
-      +enabled: "{{ env_var('LIFTWELL_USES_CATEGORIES', 'True') | as_bool }}"
-      results: *results
-    clusters:
-      +enabled: "{{ env_var('LIFTWELL_USES_CLUSTERS', 'True') | as_bool }}"
-    expected_revenue:
-      +enabled: "{{ env_var('LIFTWELL_USES_EXPECTED_REVENUE', 'True') | as_bool }}"
-      results: *results
-    multivariate:
-      +enabled: "{{ env_var('LIFTWELL_USES_MULTIVARIATE', 'True') | as_bool }}"
-      results: *results
-    networks:
-      +enabled: "{{ env_var('LIFTWELL_USES_NETWORKS', 'True') | as_bool }}"
-      results: *results
-    pilots:
-      +enabled: "{{ env_var('LIFTWELL_USES_PILOTS', 'True') | as_bool }}"
-      results: *results
-    planning:
-      +enabled: "{{ env_var('LIFTWELL_USES_PLANNING', 'True') | as_bool }}"
-      results: *results
     rehearsal:
       +enabled: "{{ (env_var('LIFTWELL_REHEARSAL', '') != '') | as_bool }}"
-    robust:
-      +enabled: "{{ env_var('LIFTWELL_USES_ROBUST', 'True') | as_bool }}"
-      results: *results
-    triggers:
-      +enabled: "{{ env_var('LIFTWELL_USES_TRIGGERS', 'True') | as_bool }}"
-    visits:
-      +enabled: "{{ env_var('LIFTWELL_USES_VISITS', 'True') | as_bool }}"
+    audiences: {results: *results}
+    bandits: {results: *results}
+    categories: {results: *results}
+    expected_revenue: {results: *results}
+    multivariate: {results: *results}
+    networks: {results: *results}
+    pilots: {results: *results}
+    planning: {results: *results}
+    robust: {results: *results}

@@ -3,16 +3,18 @@
 import atexit
 import contextlib
 import gc
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from liftwell.build_lock import lock_builds
 from liftwell.errors import InputError
+from liftwell.publishing.generations import current_generation
 from liftwell.workspace import Workspace, load_workspace
 
 _QUIET = [
@@ -28,7 +30,8 @@ _SECONDS_BETWEEN_LINES = 5
 
 def run_dbt(root: Path, arguments: Sequence[str] = ("build",)) -> None:
     """Run one dbt command in a workspace. Raises InputError with the cause when it fails."""
-    with working_in(root):
+    is_whole_build = arguments[0] == "build" and "--select" not in arguments
+    with (publishing_in if is_whole_build else working_in)(root):
         invoke_dbt(arguments)
 
 
@@ -36,12 +39,21 @@ def run_dbt(root: Path, arguments: Sequence[str] = ("build",)) -> None:
 def working_in(root: Path) -> Iterator[Workspace]:
     """Enter a workspace's folder, and keep other builds out of it."""
     workspace = load_workspace(root)  # a typo is reported before dbt is even imported
-    workspace.cache.mkdir(exist_ok=True)
-    try:
-        with FileLock(workspace.cache / "build.lock", timeout=0), contextlib.chdir(workspace.root):
-            yield workspace
-    except Timeout:
-        raise InputError(f"Another build is running in {workspace.root}. Wait for it to end") from None
+    with lock_builds(workspace), contextlib.chdir(workspace.root):
+        yield workspace
+
+
+@contextlib.contextmanager
+def publishing_in(root: Path) -> Iterator[Workspace]:
+    """Work in a workspace, and fail unless that publishes: old results must not pass for new ones."""
+    with working_in(root) as workspace:
+        last = current_generation(workspace.results)
+        yield workspace
+        if current_generation(workspace.results) == last:
+            raise InputError(
+                "dbt built only a part, so nothing was published; the last results stay. A default selector in "
+                "selectors.yml does that, and so does a variable such as DBT_EMPTY or DBT_RESOURCE_TYPES"
+            )
 
 
 def invoke_dbt(arguments: Sequence[str]) -> Any:
@@ -68,12 +80,15 @@ def _invoke(arguments: Sequence[str]) -> Any:
     # again at exit, costs a second.
     gc.set_threshold(5_000_000)
     atexit.register(gc.freeze)
+    logging.raiseExceptions = False  # dbt logs before the plugin can say so
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
     with _progress() as on_event:
         try:
-            return dbtRunner(callbacks=[on_event]).invoke([*arguments, *_QUIET])
+            # DBT_PROJECT_DIR would win over the current folder.
+            here = ["--project-dir", str(Path.cwd())]
+            return dbtRunner(callbacks=[on_event]).invoke([*arguments, *here, *_QUIET])
         finally:
             DuckDBConnectionManager.close_all_connections()  # dbt would keep the warehouse locked
 

@@ -4,8 +4,11 @@ import hashlib
 from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
+
+from liftwell.errors import InputError
 
 _IN_WHEEL = Path(__file__).parent / "_dbt"
 _IN_CHECKOUT = Path(__file__).parent.parent
@@ -29,15 +32,16 @@ def code_version() -> str:
     return hashlib.sha256(b"".join((PACKAGE_ROOT / path).read_bytes() for path in sql)).hexdigest()
 
 
-def install_package(project: Path, skipped_folders: Collection[str]) -> None:
-    """Keep a copy of the package where dbt looks for packages, so that SQL and Python always match.
-
-    A copy that `dbt deps` installed is left as it is.
-    """
-    packages = yaml.safe_load((project / "dbt_project.yml").read_bytes()).get("packages-install-path")
-    target = project / (packages or "dbt_packages") / "liftwell"
+def install_package(project: Any, skipped_folders: Collection[str]) -> None:
+    """Keep a copy of the package where dbt's `project` looks for packages, so that SQL and Python always match."""
+    _refuse_other_materializations(project.models)
+    target = Path(project.project_root, project.packages_install_path, "liftwell")
     if (target / "dbt_project.yml").exists() and not (target / _MARKER).exists():
-        return
+        # It may be a link to a checkout, so it is not written over.
+        raise InputError(
+            f"{target} was not put there by Liftwell, which installs the models that the workspace uses. "
+            "Take Liftwell out of packages.yml, and move that folder away"
+        )
     target.mkdir(parents=True, exist_ok=True)
     (target / _MARKER).touch()
     wanted = {target / path: (PACKAGE_ROOT / path).read_bytes() for path in package_files(skipped_folders)}
@@ -49,6 +53,26 @@ def install_package(project: Path, skipped_folders: Collection[str]) -> None:
     for copy in list(target.rglob("[!.]*.*")):
         if copy not in wanted:
             copy.unlink()
+
+
+def _refuse_other_materializations(models: dict[str, Any]) -> None:
+    """The importing project's settings win over a package's, and a plain table would lose the rows that ours keep."""
+    if _sets_materialization(models) or any(map(_sets_materialization, _levels(models.get("liftwell")))):
+        raise InputError(
+            "dbt_project.yml: models: `materialized` here would also apply to Liftwell's models, which need "
+            "their own. Set it under your project's name instead"
+        )
+
+
+def _sets_materialization(settings: dict[str, Any]) -> bool:
+    return isinstance(settings.get("+materialized", settings.get("materialized")), str)
+
+
+def _levels(settings: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(settings, dict):
+        yield settings
+        for inner in settings.values():
+            yield from _levels(inner)
 
 
 def _project_without(folders: Collection[str]) -> bytes:

@@ -1,6 +1,5 @@
 """Before dbt writes to the warehouse: keeping other builds out, and dealing with damaged files."""
 
-import logging
 import os
 import re
 import time
@@ -14,8 +13,8 @@ from dbt_common.events.base_types import EventLevel
 from dbt_common.events.event_manager_client import add_callback_to_manager
 from dbt_common.events.functions import fire_event
 from dbt_common.events.types import Note
-from filelock import FileLock, Timeout
 
+from liftwell.build_lock import lock_builds
 from liftwell.errors import InputError
 from liftwell.feeds.damage import name_damaged_file
 from liftwell.feeds.staging import stage_feeds
@@ -29,25 +28,17 @@ _UNREADABLE = re.compile(
 )
 
 
-def guard_warehouse(workspace: Workspace) -> None:
+def guard_warehouse(workspace: Workspace, command: click.Context) -> None:
     """Call while dbt sets up a command. The lock is held until that command ends."""
-    command = click.get_current_context(silent=True)
-    if command is None or not isinstance(command.obj, dict) or "profile" not in command.obj:
-        return  # another tool, such as sqlfluff, is only parsing the project
     profile = command.obj["profile"]
     if profile.credentials.type != "duckdb":
         return
     is_own_profile = (profile.profile_name, profile.credentials.path) == _OWN_PROFILE
-    if is_own_profile:  # dbt takes the path from the current folder, even with --project-dir
-        profile.credentials.path = os.path.relpath(workspace.root / profile.credentials.path)
+    if is_own_profile and workspace.root != Path.cwd():
+        _take_path_from(workspace.root, command)
     if command.command.name not in _WRITING_COMMANDS:
         return
-    workspace.cache.mkdir(exist_ok=True)
-    try:
-        command.with_resource(FileLock(workspace.cache / "warehouse.lock", timeout=0))
-    except Timeout:
-        raise InputError(f"Another build is running in {workspace.root}. Wait for it to end") from None
-    logging.raiseExceptions = False  # on a full disk, each line of dbt's log would print a traceback
+    command.with_resource(lock_builds(workspace))
     add_callback_to_manager(partial(_explain_failed_scan, workspace))
     warehouse = Path(profile.credentials.path)
     fault = _fault_on_opening(warehouse)
@@ -58,6 +49,14 @@ def guard_warehouse(workspace: Workspace) -> None:
             f"{warehouse.resolve()} cannot be read ({fault}). It may hold your own tables, so it was left alone. "
             "Restore it from a backup, or move it and its .wal file away to start afresh"
         )
+
+
+def _take_path_from(root: Path, command: click.Context) -> None:
+    """dbt takes the warehouse's path from the current folder, even with --project-dir."""
+    if command.command.name == "retry":  # it reads the profile a second time
+        raise InputError(f"Run `dbt retry` in {root}: from elsewhere it would open another warehouse")
+    credentials = command.obj["profile"].credentials
+    credentials.path = os.path.relpath(root / credentials.path)
 
 
 def _explain_failed_scan(workspace: Workspace, event: Any) -> None:

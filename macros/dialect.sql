@@ -7,8 +7,10 @@
 {# A JSON list of objects as a relation with the given columns: {name: type}. #}
 {% macro json_rows(content, columns) %}{{ adapter.dispatch('json_rows', 'liftwell')(content, columns) }}{% endmacro %}
 
-{# The paths are escaped as by Python's glob.escape. #}
+{# The paths are escaped as by glob_escaped, or Python's glob.escape. #}
 {% macro parquet_files(paths) %}{{ adapter.dispatch('parquet_files', 'liftwell')(paths) }}{% endmacro %}
+
+{% macro glob_escaped(path) %}{{ modules.re.sub('([*?[])', '[\\1]', path) }}{% endmacro %}
 
 {# A relation's columns as [name, type], with the types under DuckDB's names. #}
 {% macro described(relation) %}{{ return(adapter.dispatch('described', 'liftwell')(relation)) }}{% endmacro %}

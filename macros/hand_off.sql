@@ -69,5 +69,3 @@
         'create or replace view ' ~ relation ~ ' as select * from ' ~ liftwell.parquet_files([liftwell.glob_escaped(path)])
     ) %}
 {% endmacro %}
-
-{% macro glob_escaped(path) %}{{ modules.re.sub('([*?[])', '[\\1]', path) }}{% endmacro %}

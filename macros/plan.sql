@@ -19,7 +19,15 @@
 {# A model of the project that imports Liftwell, or `package.model`. It may share a name with one of ours. #}
 {% macro users_model(name) %}
     {% set package, _, model = name.rpartition('.') %}
-    {{ return(ref(package or env_var('LIFTWELL_PROJECT', 'liftwell'), model)) }}
+    {% set relation = ref(package or env_var('LIFTWELL_PROJECT', 'liftwell'), model) %}
+    {# Its columns are read from the database. Only a compile may go on without them. #}
+    {% if execute and (relation.is_cte or (flags.WHICH in ('build', 'run') and not liftwell.is_built(relation))) %}
+        {{ exceptions.raise_compiler_error(
+            'Liftwell reads the model ' ~ name ~ ', which must be built as a view or a table'
+            ~ (", and is ephemeral. Give it materialized='view'" if relation.is_cte else '')
+        ) }}
+    {% endif %}
+    {{ return(relation) }}
 {% endmacro %}
 
 {# The last of a chain of models that the workspace uses. Each is a model's name, or [feature, name]. #}

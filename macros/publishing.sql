@@ -12,26 +12,6 @@
     {%- endif %}
 {%- endmacro %}
 
-{# What the results depend on, models or their tests, that this run does not cover. #}
-{% macro unselected(resource_types) %}
-    {% set needed, pending = {}, ['model.liftwell.published_tables'] %}
-    {% for id in pending if id in graph.nodes and id not in needed %}
-        {% do needed.update({id: true}) %}
-        {% do pending.extend(graph.nodes[id].depends_on.nodes or []) %}
-    {% endfor %}
-    {% set selected = [] if invocation_args_dict.get('empty') or invocation_args_dict.get('sample') else selected_resources %}
-    {% set selected = selected + liftwell.spark_step().get('built', []) %}
-    {% set missing = [] %}
-    {% for id, node in graph.nodes.items() if node.resource_type in resource_types and id not in selected %}
-        {% set parents = node.depends_on.nodes or [] %}
-        {% set is_test_of_needed = node.resource_type == 'test' and parents and not parents | reject('in', needed) | list %}
-        {% if is_test_of_needed or (id in needed and node.config.materialized != 'ephemeral') %}
-            {% do missing.append(node.name) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(missing) }}
-{% endmacro %}
-
 {# Only a whole `dbt build` publishes: anything less could mix two builds, or skip a test. #}
 {% macro may_publish() %}
     {{ return(execute and flags.WHICH == 'build' and not liftwell.unselected(['model', 'test'])) }}

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from liftwell.catalog import table_files
+from liftwell.catalog import table_files, visitor_tables
 from liftwell.feeds.contracts import CONTRACTS
 from liftwell.package import code_version
 from liftwell.plan.experiments import digest, plan_experiments
@@ -21,6 +21,7 @@ def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, An
     # Stored reductions are reused only while their columns mean the same.
     layout = [[metric[part] for part in ("metric", "type", "measures")] for metric in measures["metrics"]]
     aggregates = [measure["aggregate"] for measure in measures["measures"]]
+    results = [table for table, path in table_files().items() if features.get(path.parts[0], True)]
     return {
         **experiments,
         **measures,
@@ -34,7 +35,7 @@ def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, An
             for position, feed in enumerate(settings.feeds)
         ],
         "contracts": {kind: vars(contract) for kind, contract in CONTRACTS.items()},
-        "published": [table for table, path in table_files().items() if features.get(path.parts[0], True)],
+        "published": [*results, *visitor_tables()],
         "pilots": {name: pilot.model_dump(mode="json") for name, pilot in workspace.pilots.items()},
         "expected_revenue": settings.expected_revenue and settings.expected_revenue.model_dump(mode="json"),
         "planning_tables": workspace.planning_tables,

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from liftwell.dbt_run import invoke_dbt, working_in
+from liftwell.dbt_run import invoke_dbt, publishing_in
 from liftwell.package import PACKAGE_ROOT
 from liftwell.spark import SCRATCH_FOLDER, STEP_VARIABLE
 from liftwell.spark.steps import Nodes, Step, divide
@@ -18,7 +19,7 @@ from liftwell.spark.steps import Nodes, Step, divide
 
 def build_on_target(root: Path, target: str, options: Sequence[str] = ()) -> None:
     """Build and publish with one of the profile's targets. `options` go to `dbt build`."""
-    with working_in(root) as workspace:
+    with publishing_in(root) as workspace:
         on_target = ["--target", target, "--target-path", str(workspace.cache / "parsed_for_target")]
         with _described_as({}):
             manifest = invoke_dbt(["parse", *on_target])
@@ -55,9 +56,14 @@ def _run(
     def paths(ids: Collection[str]) -> dict[str, str]:
         return {id_: str(scratch / f"{id_}.parquet") for id_ in sorted(ids)}
 
-    selection = [".".join(nodes[id_].fqn) for id_ in sorted(step.builds)]
+    selection = [_selector(nodes[id_].fqn) for id_ in sorted(step.builds)]
     with _described_as({"takes": paths(step.takes), "gives": paths(gives), "built": sorted(built)}):
         invoke_dbt(["build", *options, "--indirect-selection", "empty", "--select", *selection])
+
+
+def _selector(fqn: Sequence[str]) -> str:
+    """dbt splits a selector at a space or comma, and reads one that ends in .csv as a file's name."""
+    return "fqn:" + ".".join(re.sub(r"[^\w.]", "?", part) for part in fqn)
 
 
 @contextlib.contextmanager

@@ -33,8 +33,7 @@ def divide(nodes: Nodes, workspace: Workspace) -> tuple[Step, Step, Step]:
     before, _ = _upstream(nodes, for_spark)
 
     needed, _ = _upstream(nodes, _ids(["publish"]))
-    tests = {id_ for id_, node in nodes.items() if node.resource_type == "test" and _reads_only(node, needed)}
-    spark_tests = {test for test in tests if _reads_only(nodes[test], on_spark)}
+    tests, spark_tests = _tests_of(nodes, needed), _tests_of(nodes, on_spark)
     after, read = _upstream(nodes, _ids(["publish"]) | (tests - spark_tests), until=before | on_spark)
     if not workspace.settings.publish_visitors:
         # published_tables names them all, and reads none.
@@ -50,8 +49,11 @@ def _ids(models: Iterable[str]) -> set[str]:
     return {f"model.liftwell.{model}" for model in models}
 
 
-def _reads_only(test: Any, models: set[str]) -> bool:
-    return bool(test.depends_on_nodes) and set(test.depends_on_nodes) <= models
+def _tests_of(nodes: Nodes, models: set[str]) -> set[str]:
+    """Return the tests that read nothing but these models and their sources."""
+    sources = {parent for id_ in models for parent in nodes[id_].depends_on_nodes if parent not in nodes}
+    tests = {id_: set(node.depends_on_nodes) for id_, node in nodes.items() if node.resource_type == "test"}
+    return {id_ for id_, parents in tests.items() if parents and parents <= models | sources}
 
 
 def _upstream(nodes: Nodes, ends: set[str], until: Collection[str] = ()) -> tuple[set[str], set[str]]:
@@ -73,7 +75,7 @@ def _upstream(nodes: Nodes, ends: set[str], until: Collection[str] = ()) -> tupl
 
 def _refuse_feed_models(workspace: Workspace, on_duckdb: set[str]) -> None:
     for feed in workspace.settings.feeds:
-        if feed.model in on_duckdb:
+        if feed.model and feed.model.rpartition(".")[2] in on_duckdb:
             raise InputError(
                 f"{SETTINGS_FILE}: feeds: the model {feed.model} is in Spark, where DuckDB cannot read it. "
                 "Expected revenue, network clusters and store pilots run on DuckDB: "

@@ -1,0 +1,25 @@
+{# What the results depend on, models or their tests, that this run does not cover. #}
+{% macro unselected(resource_types) %}
+    {% set needed = liftwell.read_by('model.liftwell.published_tables') %}
+    {% set selected = [] if invocation_args_dict.get('empty') or invocation_args_dict.get('sample') else selected_resources %}
+    {% set selected = selected + liftwell.spark_step().get('built', []) %}
+    {% set missing = [] %}
+    {% for id, node in graph.nodes.items() if node.resource_type in resource_types and id not in selected %}
+        {% set parents = node.depends_on.nodes or [] %}
+        {% set is_test_of_needed = node.resource_type == 'test' and parents and not parents | reject('in', needed) | list %}
+        {% if is_test_of_needed or (id in needed and node.config.materialized != 'ephemeral') %}
+            {% do missing.append(node.name) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(missing) }}
+{% endmacro %}
+
+{# The ids of a node and of all that it reads, sources too, as a dict's keys. #}
+{% macro read_by(id) %}
+    {% set found, pending = {}, [id] %}
+    {% for id in pending if id not in found %}
+        {% do found.update({id: true}) %}
+        {% if id in graph.nodes %}{% do pending.extend(graph.nodes[id].depends_on.nodes or []) %}{% endif %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
