@@ -1,17 +1,14 @@
 {#
     `table` and `view` in one statement. DuckDB's `create or replace` is already atomic, and dbt's way, which
     builds aside, renames and drops, adds a second to a build of a hundred small models.
+    Python models stay `table`: dbt takes no other default for them from dbt_project.yml.
 #}
-{% materialization replaced_table, adapter='duckdb', supported_languages=['sql', 'python'] %}
-    {% set target = liftwell.cleared('table', always=model.language == 'python') %}
-    {% call statement('main', language=model.language) -%}
-        {%- if model.language == 'python' -%}
-{{ py_write_table(temporary=false, relation=target, compiled_code=compiled_code) }}
-        {%- else -%}
-            create or replace table {{ target }} as ({{ compiled_code }}
-            )
-        {%- endif -%}
-    {%- endcall %}
+{% materialization replaced_table, adapter='duckdb' %}
+    {% set target = liftwell.cleared('table') %}
+    {% call statement('main') %}
+        create or replace table {{ target }} as ({{ sql }}
+        )
+    {% endcall %}
     {{ return(liftwell.committed(target)) }}
 {% endmaterialization %}
 
@@ -30,12 +27,9 @@
 {% materialization replaced_view, adapter='spark' %}{{ return(materialization_view_spark()) }}{% endmaterialization %}
 
 {# This model's relation, with anything of another type out of its way. #}
-{% macro cleared(type, always=false) %}
+{% macro cleared(type) %}
     {% set existing = load_cached_relation(this) %}
-    {% if existing and (always or existing.type != type) %}
-        {# Outside any transaction, since a Python model writes through a connection of its own. #}
-        {% do run_query('drop ' ~ existing.type ~ ' ' ~ existing) %}
-    {% endif %}
+    {% if existing and existing.type != type %}{% do adapter.drop_relation(existing) %}{% endif %}
     {{ return(this.incorporate(type=type)) }}
 {% endmacro %}
 

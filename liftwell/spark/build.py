@@ -56,12 +56,12 @@ def _run(
     def paths(ids: Collection[str]) -> dict[str, str]:
         return {id_: str(scratch / f"{id_}.parquet") for id_ in sorted(ids)}
 
-    selection = [_selector(nodes[id_].fqn) for id_ in sorted(step.builds)]
+    selection = [selector_of(nodes[id_].fqn) for id_ in sorted(step.builds)]
     with _described_as({"takes": paths(step.takes), "gives": paths(gives), "built": sorted(built)}):
         invoke_dbt(["build", *options, "--indirect-selection", "empty", "--select", *selection])
 
 
-def _selector(fqn: Sequence[str]) -> str:
+def selector_of(fqn: Sequence[str]) -> str:
     """dbt splits a selector at a space or comma, and reads one that ends in .csv as a file's name."""
     return "fqn:" + ".".join(re.sub(r"[^\w.]", "?", part) for part in fqn)
 

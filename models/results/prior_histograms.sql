@@ -1,4 +1,9 @@
-{% set bins %}
-    (select experiment, metric, unnest(histogram, recursive := true) from {{ ref('liftwell', 'inferred_priors') }})
-{% endset %}
-{{ liftwell.result_table(bins) }}
+with bins as (
+    select
+        experiment,
+        metric,
+        unnest(histogram, recursive := true)  -- noqa: AL03
+    from {{ ref('liftwell', 'inferred_priors') }}
+)
+
+{{ liftwell.result_table('bins') }}

@@ -12,6 +12,14 @@ from liftwell.errors import InputError
 from tests.faults.shop import deliver, finish, new_shop, start
 from tests.workspaces import EVENTS
 
+SOURCE_WITH_A_TEST = """
+sources:
+  - name: system
+    database: system
+    schema: information_schema
+    tables: [{name: schemata, columns: [{name: schema_name, data_tests: [not_null]}]}]
+"""
+
 
 @pytest.fixture
 def shop(tmp_path):
@@ -69,6 +77,21 @@ def test_a_default_selector_does_not_pass_for_a_whole_build(shop):
     shop.write("selectors.yml", "selectors: [{name: nightly, default: true, definition: 'fqn:feed_files'}]")
     with pytest.raises(InputError, match=r"nothing was published.*default selector"):
         shop.build()
+
+
+def test_a_run_that_is_not_whole_neither_publishes_nor_is_trusted(shop):
+    shop.write("models/sources.yml", SOURCE_WITH_A_TEST)
+    shop.write("models/orders.sql", "select 1 as one from {{ source('system', 'schemata') }}")
+    shop.metric(
+        "spend", type="sum", sql=f"select visitor_id, event_at, value from {EVENTS}, {{{{ ref('orders') }}}}"
+    )
+    run_dbt(shop.root, ["build", "--select", "fqn:*", "--exclude", "test_name:not_null,source:system"])
+    assert not (shop.root / "results").exists()
+    assert shop.warehouse("select is_reduced from experiment_status") == [{"is_reduced": True}]
+
+    # Nothing commits after a hook, so listing relations in one must open no transaction.
+    run_dbt(shop.root, ["run", "--select", "moments", "--no-populate-cache"])
+    assert shop.warehouse("select is_reduced from experiment_status") == [{"is_reduced": False}]
 
 
 def test_retry_from_another_folder_is_refused(shop, tmp_path):

@@ -4,6 +4,7 @@ import pytest
 
 from liftwell.dbt_run import invoke_dbt, working_in
 from liftwell.errors import InputError
+from liftwell.spark.build import selector_of
 from liftwell.spark.steps import divide
 from tests.workspaces import Workspace
 
@@ -38,11 +39,19 @@ def test_spark_reduces_and_only_small_tables_come_back(tmp_path):
     assert "unrelated" not in before | on_spark | after
 
 
+def test_a_selector_names_its_model_whatever_the_folder_is_called(tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.write("models/raw data, [new]/csv.sql", "select 1 as one")
+    with working_in(tmp_path):
+        selector = selector_of(["workspace", "raw data, [new]", "csv"])
+        assert invoke_dbt(["ls", "--select", selector, "--output", "name"]) == ["csv"]
+
+
 def test_a_network_test_on_feed_models_is_refused(tmp_path):
     with pytest.raises(InputError, match="the model my_events is in Spark"):
         steps_of(tmp_path, [*FROM_MODELS, {"type": "edges", "path": "edges.csv"}], cluster="network")
 
 
 def test_store_sales_from_a_model_are_refused(tmp_path):
-    with pytest.raises(InputError, match="the model my_sales is in Spark"):
-        steps_of(tmp_path, [*FROM_MODELS, {"type": "store_sales", "model": "my_sales"}])
+    with pytest.raises(InputError, match=r"the model workspace\.my_sales is in Spark"):
+        steps_of(tmp_path, [*FROM_MODELS, {"type": "store_sales", "model": "workspace.my_sales"}])
