@@ -38,6 +38,10 @@ def guard_warehouse(workspace: Workspace, command: click.Context) -> None:
         _take_path_from(workspace.root, command)
     if command.command.name not in _WRITING_COMMANDS:
         return
+    if misread := re.search(r"[?\\]", str(workspace.root)):
+        raise InputError(
+            f"{workspace.root}: DuckDB cannot write a database under a path with '{misread[0]}'. Rename it"
+        )
     command.with_resource(lock_builds(workspace))
     add_callback_to_manager(partial(_explain_failed_scan, workspace))
     warehouse = Path(profile.credentials.path)

@@ -94,6 +94,12 @@ def test_a_run_that_is_not_whole_neither_publishes_nor_is_trusted(shop):
     assert shop.warehouse("select is_reduced from experiment_status") == [{"is_reduced": False}]
 
 
+@pytest.mark.parametrize("folder", ["why?", "a\\b"])
+def test_a_path_that_duckdb_misreads_is_refused(tmp_path, folder):
+    with pytest.raises(InputError, match="DuckDB cannot write a database under a path with"):
+        new_shop(tmp_path / folder).build()
+
+
 def test_retry_from_another_folder_is_refused(shop, tmp_path):
     code, output = finish(
         start("dbt", "retry", "--project-dir", "shop", "--profiles-dir", "shop", cwd=tmp_path)
