@@ -5,8 +5,8 @@
     {{ return({
         'events': {'ids': ['visitor_id'], 'time': 'event_at'},
         'exposures': {'ids': ['visitor_id', 'experiment'], 'time': 'exposed_at'},
-        'identities': {'ids': ['anonymous_id', 'user_id']},
-        'edges': {'ids': ['visitor_id', 'friend_id']},
+        'identities': {'ids': ['anonymous_id', 'user_id'], 'time': 'linked_at', 'may_be_undated': true},
+        'edges': {'ids': ['visitor_id', 'friend_id'], 'time': 'linked_at', 'may_be_undated': true},
         'history': {'ids': ['experiment', 'variant', 'metric'], 'time': 'ended_at'},
         'store_sales': {'ids': ['store_id'], 'time': 'date'},
         'stores': {'ids': ['store_id']},
@@ -19,7 +19,7 @@
         {%- for id in keys.ids %}
         when {{ id }} is null or {{ id }} = '' then 'missing_{{ id }}'
         {%- endfor %}
-        {%- if keys.time %}
+        {%- if keys.time and not keys.may_be_undated %}
         when {{ keys.time }} is null then 'missing_time'
         {%- endif %}
     end
@@ -62,7 +62,7 @@
     select
         {%- for name, type in types.items() %}
         {% if name in input.columns -%}
-            {{ liftwell.converted(input.columns[name], type, 'liftwell.yml: the feed ' ~ input.name, input.model) }}
+            {{ liftwell.converted(input.columns[name], type, 'liftwell.yml: the feed ' ~ input.name, input.model, name) }}
         {%- else -%}
             cast(null as {{ type | replace('varchar', 'string') }})
         {%- endif %} as {{ name }},
@@ -97,7 +97,10 @@
     ) as delivered
     where {% for id in keys.ids %}{{ id }} <> ''{{ ' and ' if not loop.last }}{% endfor %}
     {%- if keys.time %}
-        and {{ liftwell.local_to_utc('date') if keys.time == 'date' else keys.time }} < {{ liftwell.time_in(reach, before) }}
+        and (
+            {{ liftwell.local_to_utc('date') if keys.time == 'date' else keys.time }} < {{ liftwell.time_in(reach, before) }}
+            {{- ' or ' ~ keys.time ~ ' is null' if keys.may_be_undated }}
+        )
     {%- endif %}
 {%- endmacro %}
 

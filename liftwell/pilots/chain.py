@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +23,8 @@ from stats_py.tables.columns import dates, floats, ints
 UNKNOWN = "unknown"
 # Anything larger is a placeholder or a fault, and is read as a gap.
 MAX_AMOUNT = 1e18
+
+Checksum = tuple[date, int]
 
 
 class Oddities(NamedTuple):
@@ -84,6 +86,44 @@ class Chain:
         ).fetchall()
         return Oddities(*(int(count or 0) for count in counts))
 
+    def fingerprint(self, design: Design, category: str | None = None) -> list[Any]:
+        """Return something small that changes whenever the panel would, and not with sales after its end."""
+        span = self._span(design)
+        dated = [self._day_checksums, self._user_metric_checksums]
+        if category is not None:
+            dated.append(
+                _checksums_by_date(
+                    _where(self.categories, "category", category), "store_id, turnover, margin"
+                )
+            )
+        return [
+            [span.first, span.stop, span.step, self._declared_metrics, self._stores_checksum],
+            [[row for row in checksums if span.first <= row[0] < span.stop] for checksums in dated],
+            category is None or category in self._known_categories,
+        ]
+
+    @cached_property
+    def _day_checksums(self) -> list[Checksum]:
+        return _checksums_by_date(self.days, "store_id, turnover, receipts, margin")
+
+    @cached_property
+    def _user_metric_checksums(self) -> list[Checksum]:
+        return _checksums_by_date(self.user_metrics, "metric, store_id, value, denominator")
+
+    @cached_property
+    def _stores_checksum(self) -> list[Any]:
+        rows = self.stores.select("hash(*columns(*)) as content")
+        return [self.stores.columns, self.stores.types, rows.aggregate("sum(hash(content))").fetchall()]
+
+    @cached_property
+    def _declared_metrics(self) -> list[tuple[str, bool, bool]]:
+        declared = self.user_metrics.aggregate("metric, bool_or(lower_is_better), count(denominator) > 0")
+        return sorted(declared.fetchall())
+
+    @cached_property
+    def _known_categories(self) -> list[str]:
+        return [name for (name,) in self.categories.select("category").distinct().fetchall() if name]
+
     def panel(self, design: Design, category: str | None = None) -> Panel:
         """Load as much history as validation can use, and the pilot's own days."""
         grid = self._grid(design)
@@ -94,8 +134,7 @@ class Chain:
             series |= parts
             metrics += [Metric(name, (name,)) for name in parts]
         is_open = ~np.isnan(series["turnover"])
-        declared = self.user_metrics.aggregate("metric, bool_or(lower_is_better), count(denominator) > 0")
-        for name, lower_is_better, is_ratio in sorted(declared.fetchall()):
+        for name, lower_is_better, is_ratio in self._declared_metrics:
             if name in {metric.name for metric in metrics}:
                 raise InputError(f"models/store_metrics/{name}.sql: the name is built in; rename the file")
             columns = ["value", "denominator"] if is_ratio else ["value"]
@@ -110,18 +149,22 @@ class Chain:
         store_ids = np.array(grid.store_ids.to_pylist(), dtype=str)
         return Panel(store_ids, grid.first, grid.step, held, tuple(metrics), self._attributes(grid.store_ids))
 
-    def _grid(self, design: Design) -> _Grid:
+    def _span(self, design: Design) -> _Grid:
+        """Return the grid's dates, with no stores yet."""
         first, step, stop = self.calendar.first, self.calendar.step_days, self.calendar.stop
         if self.complete_until and design.start < stop:
             stop = max(stop, self.complete_until)
         span = design.fitting_days(step) + MAX_PAST_LAUNCHES * ((design.end - design.start).days + 6)
         first += timedelta(days=max(0, (min(design.start, stop) - first).days - span) // step * step)
-        grid = _Grid(pa.array([], pa.string()), first, max(first, min(stop, design.end)), step)
+        return _Grid(pa.array([], pa.string()), first, max(first, min(stop, design.end)), step)
+
+    def _grid(self, design: Design) -> _Grid:
+        grid = self._span(design)
         store_ids = grid.within(self.days).select("store_id").distinct().order("store_id").to_arrow_table()
         return replace(grid, store_ids=store_ids["store_id"].combine_chunks())
 
     def _category_series(self, grid: _Grid, category: str, totals: dict[str, Floats]) -> dict[str, Floats]:
-        known = [name for (name,) in self.categories.select("category").distinct().fetchall() if name]
+        known = self._known_categories
         if category not in known:
             raise CannotJudge(
                 "unknown_category", f"The sales have no '{category}'. {suggest(category, known)}"
@@ -139,6 +182,10 @@ class Chain:
             name: np.array(table[name].fill_null(UNKNOWN).to_pylist(), dtype=str)
             for name in table.column_names
         }
+
+
+def _checksums_by_date(rows: DuckDBPyRelation, columns: str) -> list[Checksum]:
+    return sorted(rows.filter("date is not null").aggregate(f"date, sum(hash(hash({columns})))").fetchall())
 
 
 def _where(rows: DuckDBPyRelation, column: str, value: str) -> DuckDBPyRelation:

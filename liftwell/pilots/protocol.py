@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import UTC, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
@@ -12,6 +13,7 @@ from duckdb import DuckDBPyRelation
 from liftwell.definitions.base import suggest
 from liftwell.definitions.pilots import Pilot
 from liftwell.errors import InputError
+from liftwell.pilots.cache import JudgementCache
 from liftwell.pilots.chain import Chain
 from liftwell.pilots.frozen import Frozen, freeze, read_frozen
 from liftwell.workspace import Workspace
@@ -31,9 +33,15 @@ def open_chain(workspace: Workspace, *models: DuckDBPyRelation) -> Chain:
     )
 
 
-def judge_pilots(workspace: Workspace, chain: Chain) -> pa.Table:
-    """Return a row per pilot. One whose data is bad gets a reason, and the others are judged."""
-    return judgements_table([_judge(workspace, chain, name) for name in sorted(workspace.pilots)])
+def judge_pilots(workspace: Workspace, chain: Chain, reuses: bool = True) -> pa.Table:
+    """Return a row per pilot. One whose data is bad gets a reason, and the others are judged.
+
+    With `reuses`, a pilot whose inputs are unchanged keeps its last judgement.
+    """
+    cache, empty = JudgementCache(workspace.cache / "pilots", reuses), judgements_table([])
+    rows = [_row(workspace, chain, name, cache).cast(empty.schema) for name in sorted(workspace.pilots)]
+    cache.forget_unused()
+    return pa.concat_tables([empty, *rows])
 
 
 def named_pilots(workspace: Workspace, name: str | None) -> list[str]:
@@ -55,10 +63,8 @@ def design_of(pilot: Pilot, others: list[Pilot], step_days: int) -> Design:
 
 
 def load_pilot(workspace: Workspace, chain: Chain, name: str) -> tuple[Panel, Design]:
-    pilot = workspace.pilots[name]
-    others = [other for other_name, other in workspace.pilots.items() if other_name != name]
-    design = design_of(pilot, others, chain.calendar.step_days)
-    return chain.panel(design, pilot.category), design
+    design = _design(workspace, chain, name)
+    return chain.panel(design, workspace.pilots[name].category), design
 
 
 def validate_and_freeze(workspace: Workspace, name: str, panel: Panel, design: Design) -> Frozen:
@@ -74,24 +80,58 @@ def validate_and_freeze(workspace: Workspace, name: str, panel: Panel, design: D
     return frozen
 
 
+def _design(workspace: Workspace, chain: Chain, name: str) -> Design:
+    others = [other for other_name, other in workspace.pilots.items() if other_name != name]
+    return design_of(workspace.pilots[name], others, chain.calendar.step_days)
+
+
+def _row(workspace: Workspace, chain: Chain, name: str, cache: JudgementCache) -> pa.Table:
+    pilot = workspace.pilots[name]
+    try:
+        if (row := cache.recall(_inputs(workspace, chain, name))) is not None:
+            return _with_current_counts(row, list(_chain_checks(chain)))
+        row = judgements_table([_judge(workspace, chain, name)])
+    except CannotJudge as obstacle:
+        judgement = not_judged(pilot.primary, pilot.method, obstacle)
+        return judgements_table([Judged(name, pilot.start, pilot.end, judgement, None)])
+    cache.keep(_inputs(workspace, chain, name), row)  # judging may have frozen its method
+    return row
+
+
+def _inputs(workspace: Workspace, chain: Chain, name: str) -> list[Any]:
+    pilot, design = workspace.pilots[name], _design(workspace, chain, name)
+    frozen = read_frozen(workspace.root, name)
+    return [
+        [name, pilot.model_dump_json(), frozen and frozen.model_dump_json()],
+        sorted(design.stores_in_other_pilots),
+        chain.fingerprint(design, pilot.category),
+        [found.passed for found in _chain_checks(chain)],
+    ]
+
+
+def _with_current_counts(row: pa.Table, checks: list[Check]) -> pa.Table:
+    """These checks count over all of the sales, so their details go on changing after a pilot has ended."""
+    current = {found.check_name: asdict(found) for found in checks}
+    health = [current.get(found["check_name"], found) for found in row["health"][0].as_py()]
+    return row.set_column(
+        row.schema.get_field_index("health"), "health", pa.array([health], row["health"].type)
+    )
+
+
 def _judge(workspace: Workspace, chain: Chain, name: str) -> Judged:
     pilot, frozen = workspace.pilots[name], read_frozen(workspace.root, name)
-    try:
-        panel, design = load_pilot(workspace, chain, name)
-    except CannotJudge as obstacle:
-        return Judged(name, pilot.start, pilot.end, not_judged(pilot.primary, pilot.method, obstacle), None)
+    panel, design = load_pilot(workspace, chain, name)
     if frozen is None or frozen.pilot != pilot:
         with suppress(CannotJudge):
             frozen = validate_and_freeze(workspace, name, panel, design)
     validation = frozen.validation if frozen and frozen.pilot == pilot else None
     was_changed = bool(frozen and (frozen.replaced or validation is None))
-    judgement = judge(panel, design, validation, list(_checks(chain, was_changed)))
-    return Judged(name, pilot.start, pilot.end, judgement, validation)
-
-
-def _checks(chain: Chain, was_changed: bool) -> Iterator[Check]:
     changed = "The pilot or its method was changed after it had been frozen and launched."
-    yield check("changed_after_launch", changed if was_changed else None)
+    checks = [check("changed_after_launch", changed if was_changed else None), *_chain_checks(chain)]
+    return Judged(name, pilot.start, pilot.end, judge(panel, design, validation, checks), validation)
+
+
+def _chain_checks(chain: Chain) -> Iterator[Check]:
     (store_days, repeated, several), strays = chain.oddities, chain.calendar.strays
     # Several rows a day are normal where they are the rule, as with one row per till.
     added = f"{several:,} store-days have more than one total, and those were added up."

@@ -27,7 +27,7 @@ def current_chain(workspace: Workspace) -> Iterator[Chain]:
     path = workspace.root / get_adapter_by_type("duckdb").config.credentials.path
     with duckdb.connect(str(path), read_only=True) as connection:
         [(schema,)] = connection.sql(
-            "select min(schema_name) from duckdb_views() where view_name = 'store_metric_values'"
+            "select min(schema_name) from duckdb_tables() where table_name = 'store_metric_values'"
         ).fetchall()
         try:
             yield open_chain(

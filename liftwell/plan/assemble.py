@@ -9,6 +9,7 @@ from liftwell.package import code_version
 from liftwell.plan.experiments import digest, plan_experiments
 from liftwell.plan.features import features_in_use
 from liftwell.plan.measures import plan_measures
+from liftwell.plan.pure_models import pure_models
 from liftwell.workspace import Workspace
 
 
@@ -22,6 +23,7 @@ def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, An
     layout = [[metric[part] for part in ("metric", "type", "measures")] for metric in measures["metrics"]]
     aggregates = [measure["aggregate"] for measure in measures["measures"]]
     results = [table for table, path in table_files().items() if features.get(path.parts[0], True)]
+    filters = {metric["metric"] for metric in measures["metrics"] if metric["only_filters_events"]}
     return {
         **experiments,
         **measures,
@@ -29,6 +31,8 @@ def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, An
         "timezone": settings.timezone,
         "as_of": workspace.as_of,
         "version": digest([code_version(), settings.timezone, layout, aggregates]),
+        "feeds_version": digest([code_version(), settings.model_dump_json(exclude={"as_of"})]),
+        "pure_models": pure_models(workspace, skipped=filters),
         "feeds": [
             {"feed": position, "name": feed.model or feed.path, "kinds": feed.kinds, "model": feed.model}
             | {"columns": feed.columns if feed.model else {}}

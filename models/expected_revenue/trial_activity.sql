@@ -1,5 +1,6 @@
 -- One row per trial, signal and trial day. Day d is the d-th 24 hours from the start, and day 0 is the time
 -- before: 30 days of events, and all of anything else. Only revenue is followed past day 90.
+{{ config(materialized='by_inputs') }}
 {% set horizon_days = liftwell.plan('expected_revenue').horizon_days %}
 
 with dated as (

@@ -1,4 +1,5 @@
 -- One row per person who started a trial: their first start, with its segments in the order of liftwell.yml.
+{{ config(materialized='by_inputs') }}
 {% set block, events = liftwell.plan('expected_revenue'), ref('liftwell', 'events') %}
 {% set columns = liftwell.columns_of(events) if block.segments and liftwell.is_built(events) else none %}
 

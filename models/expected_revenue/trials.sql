@@ -1,5 +1,6 @@
 -- One row per trial: how many of its days can be scored, its revenue, and the early measures that the back-test
 -- sets against expected revenue. `revenue` is complete only once the trial is mature.
+{{ config(materialized='by_inputs') }}
 {% set block = liftwell.plan('expected_revenue') %}
 
 with starts as (

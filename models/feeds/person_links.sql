@@ -1,4 +1,6 @@
 -- One row per anonymous id: the person it belongs to, or why it stays a visitor of its own.
+{{ config(materialized='by_inputs') }}
+
 with links as (
     select distinct
         anonymous_id,

@@ -1,5 +1,11 @@
 -- One row per day and fault of each model that may hold any SQL, with a checksum that shows when it changes.
 -- Metrics that only filter the events change when the events do, so they are not here.
+-- A pure model over unchanged feeds keeps its rows from this table's last version.
+{{ config(post_hook='{{ liftwell.stamp(this, liftwell.model_fingerprints()) }}') }}
+{% set fingerprints = liftwell.model_fingerprints() %}
+{% set before = liftwell.stamp_on(this) if fingerprints else {} %}
+{% set kept = fingerprints.items() | select('in', before.items()) | map('first') | list %}
+
 with model_rows as (
     select
         cast(null as string) as model,
@@ -11,7 +17,7 @@ with model_rows as (
         hash(0) as content
     where false
 
-    {% for metric in liftwell.plan('metrics') | rejectattr('only_filters_events') %}
+    {% for metric in liftwell.plan('metrics') | rejectattr('only_filters_events') if metric.metric not in kept %}
     union all
     select
         {{ liftwell.text(metric.metric) }} as model,
@@ -19,12 +25,12 @@ with model_rows as (
         {{ 'experiment' if metric.is_built_in else 'null' }} as experiment,
         visitor_id,
         event_at,
-        {{ 'value is null' if metric.type in ('first', 'category') else 'false' }} as lacks_value,
+        {{ 'value is null' if metric.type == 'first' else 'false' }} as lacks_value,
         hash({{ liftwell.metric_columns(metric) | join(', ') }}) as content
     from ({{ liftwell.metric_input(metric) }}) as metric_input
     {% endfor %}
 
-    {% for audience in liftwell.planned('experiments', 'audience') %}
+    {% for audience in liftwell.planned('experiments', 'audience') if audience not in kept %}
     union all
     select
         {{ liftwell.text(audience) }} as model,
@@ -53,3 +59,9 @@ select
     {{ liftwell.checksum(['content']) }} as checksum
 from model_rows
 group by all
+
+{% for name in kept %}
+union all
+select * from {{ this }}
+where model = {{ liftwell.text(name) }}
+{% endfor %}

@@ -1,6 +1,7 @@
 from typing import Any
 
 import pyarrow as pa
+from dbt.flags import get_flags
 
 from liftwell.pilots.protocol import judge_pilots, open_chain
 from liftwell.workspace import active_workspace
@@ -16,4 +17,4 @@ def model(dbt: Any, _session: Any) -> pa.Table:
         dbt.ref("liftwell", "store_metric_values"),
         dbt.ref("liftwell", "stores"),
     )
-    return judge_pilots(workspace, chain)
+    return judge_pilots(workspace, chain, reuses=not get_flags().FULL_REFRESH)

@@ -1,11 +1,13 @@
 -- One row per store and date on which it traded. A day with no row, a blank turnover, or neither turnover nor
 -- receipts is a gap: it has no row here, and is never a day of zero sales.
+{{ config(materialized='by_inputs', meta={'by_date': true}) }}
+
 with store_panel as (
     select * from {{ ref('liftwell', 'store_panel') }}
 ),
 
-store_receipts as (
-    select * from {{ ref('liftwell', 'store_receipts') }}
+store_hours as (
+    select * from {{ ref('liftwell', 'store_hours') }}
 ),
 
 totals as (
@@ -27,8 +29,8 @@ counted as (
     select
         store_id,
         date,
-        count(*) as receipts
-    from store_receipts
+        cast(sum(receipts) as bigint) as receipts
+    from store_hours
     group by store_id, date
 ),
 

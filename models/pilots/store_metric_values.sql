@@ -1,5 +1,5 @@
 -- One row per store metric of the user's, store and date.
-{{ config(materialized='replaced_view') }}
+{{ config(materialized='by_inputs') }}
 
 with metric_rows as (
     select

@@ -1,6 +1,6 @@
 -- One row per store, date and category. Rows add up, except a total that is only repeated, which counts once.
 -- A blank total makes the sum unknown; a blank receipt is one among many, and adds nothing.
-{{ config(materialized='replaced_view') }}
+{{ config(materialized='by_inputs', meta={'by_date': true}) }}
 
 with store_sales as (
     select * from {{ ref('liftwell', 'store_sales') }}

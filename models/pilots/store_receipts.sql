@@ -2,7 +2,8 @@
 {{ config(materialized='replaced_view') }}
 {% set zone = liftwell.text(liftwell.plan('timezone')) %}
 
-with store_sales as (
+-- Read twice, so that a filter on the date reaches the files.
+with store_sales as not materialized (
     select * from {{ ref('liftwell', 'store_sales') }}
 ),
 

@@ -46,3 +46,4 @@ inner join experiments on exposures.experiment = experiments.experiment
 {% if 'new_visitor' in attributes %}
 left join {{ ref('liftwell', 'first_events') }} as first_events on exposures.visitor_id = first_events.visitor_id
 {% endif %}
+where {{ liftwell.may_be_of_stale_experiment('exposures.exposed_at') }}

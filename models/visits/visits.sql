@@ -1,18 +1,20 @@
 -- One row per visitor and finished visit.
-with events as (
-    select * from {{ ref('liftwell', 'visit_events') }}
+{{ config(materialized='by_inputs') }}
+
+with pieces as (
+    {{ liftwell.in_visits(ref('liftwell', 'visit_pieces'), 'started_at', 'ended_at') }}
 ),
 
 visits as (
     select
         visitor_id,
         visit_id,
-        min(event_at) as started_at,
-        max(event_at) as ended_at,
-        max(event_at) + interval 30 minute as closed_at,
-        count(*) as events,
-        count(*) filter (where event_name in ('page_view', 'screen_view')) as page_views
-    from events
+        min(started_at) as started_at,
+        max(ended_at) as ended_at,
+        max(ended_at) + interval 30 minute as closed_at,
+        cast(sum(events) as bigint) as events,
+        cast(sum(page_views) as bigint) as page_views
+    from pieces
     group by visitor_id, visit_id
 )
 

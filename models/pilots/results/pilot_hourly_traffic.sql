@@ -6,27 +6,26 @@ pilot_stores as (
     select * from {{ ref('liftwell', 'pilot_stores') }}
 ),
 
-store_receipts as (
-    select * from {{ ref('liftwell', 'store_receipts') }}
+traffic as (
+    select * from {{ ref('liftwell', 'store_hours') }}
 ),
 
 store_hours as (
     select
         pilots.pilot,
         pilot_stores.is_pilot_store,
-        store_receipts.store_id,
-        store_receipts.date,
-        store_receipts.local_hour,
-        store_receipts.date >= pilots.start_date as is_during,
-        count(*) as receipts
-    from store_receipts
-    inner join pilot_stores on store_receipts.store_id = pilot_stores.store_id and pilot_stores.is_used
+        traffic.store_id,
+        traffic.date,
+        traffic.local_hour,
+        traffic.date >= pilots.start_date as is_during,
+        traffic.receipts
+    from traffic
+    inner join pilot_stores on traffic.store_id = pilot_stores.store_id and pilot_stores.is_used
     inner join pilots on pilot_stores.pilot = pilots.pilot
     where
-        store_receipts.local_hour is not null
-        and store_receipts.date >= pilots.start_date - 84
-        and store_receipts.date < pilots.end_date
-    group by all
+        traffic.local_hour is not null
+        and traffic.date >= pilots.start_date - 84
+        and traffic.date < pilots.end_date
 ),
 
 open_days as (
