@@ -103,7 +103,7 @@
 {% endmacro %}
 
 {#
-    Stops the build when all the times in one of the user's models are midnight: they are dates that were cast.
+    Stops the build when all the times of a model, or of an event, are midnight: they are dates that were cast.
     The summaries by day show it without another scan. Fewer than ten rows could be chance.
 #}
 {% macro refuse_dates_as_midnights() %}
@@ -113,7 +113,7 @@
         from (
             select feed, event_name as name, false as is_audience, last_at, row_count
             from {{ feed_days }}
-            where kind = 'events' and part is null and fault is null
+            where kind = 'events' and fault is null
             union all
             select null, model, not is_metric, last_at, row_count
             from {{ model_days }}
@@ -130,12 +130,15 @@
     {% set midnights = run_query(query) if liftwell.is_built(feed_days) and liftwell.is_built(model_days) else [] %}
     {% for feed, name, is_audience in midnights %}
         {% set column = 'eligible_at' if is_audience else 'event_at' %}
-        {% set source = ('models/audiences/' if is_audience else 'models/metrics/') ~ name ~ '.sql' if feed is none
-            else 'liftwell.yml: the model ' ~ liftwell.plan('feeds')[feed | int].model ~ ", event '" ~ name ~ "'" %}
+        {% set of_feed = none if feed is none else liftwell.plan('feeds')[feed | int] %}
+        {% set source = 'liftwell.yml: the feed ' ~ of_feed.name ~ ", event '" ~ name ~ "'" if of_feed
+            else ('models/audiences/' if is_audience else 'models/metrics/') ~ name ~ '.sql' %}
+        {% set advice = 'Put these events in files of their own, where midnight' if of_feed and not of_feed.model
+            else 'If that is the true time, add `interval 1 microsecond`. If only the date is known, write `cast('
+                ~ column ~ ' as date)`, which' %}
         {{ exceptions.raise_compiler_error(
             source ~ ': every ' ~ column ~ ' is at midnight, so what followed an exposure on the same day would count '
-            ~ 'as before it. If only the date is known, write `cast(' ~ column ~ ' as date)`, which is read as the '
-            ~ "day's last moment. If the time is true, add `interval 1 microsecond`."
+            ~ 'as before it. ' ~ advice ~ " is read as the day's last moment."
         ) }}
     {% endfor %}
 {% endmacro %}

@@ -12,6 +12,8 @@ from pydantic_core import ErrorDetails
 from liftwell.definitions.text_yaml import load_text_yaml
 from liftwell.errors import InputError
 
+_SHOWN_FAULTS = 20
+
 
 def suggest(name: str, valid: Iterable[str]) -> str:
     """Return a sentence pointing from a wrong name to the nearest valid one, or listing them."""
@@ -60,7 +62,8 @@ def validate(settings: Any, model: type[D], source: str) -> D:
     try:
         return model.model_validate(settings)
     except ValidationError as error:
-        raise InputError("\n".join(f"{source}: {_describe(fault)}" for fault in error.errors())) from None
+        faults = error.errors()[:_SHOWN_FAULTS]
+        raise InputError("\n".join(f"{source}: {_describe(fault):.2000}" for fault in faults)) from None
 
 
 def _describe(fault: ErrorDetails) -> str:

@@ -29,14 +29,13 @@ def move_to_end_of_day(events: Converted, folder: Path, timezone: str) -> Conver
     at = f"{column}::timestamptz"
     in_utc = f"timezone('UTC', {at})"
     is_local = f"{at} = {at}::date::timestamptz"
-    with open_scratch(folder, timezone, parquet) as scratch:
-        with naming_damage(parquet):
-            dated = scratch.run(f"""
-                select {name}::varchar from {rows}
-                where {name} is not null and isfinite({at})
-                group by all
-                having bool_and({is_local} or {in_utc} = {in_utc}::date)
-            """)
+    with open_scratch(folder, timezone, parquet) as scratch, naming_damage(parquet):
+        dated = scratch.run(f"""
+            select {name}::varchar from {rows}
+            where {name} is not null and isfinite({at})
+            group by all
+            having bool_and({is_local} or {in_utc} = {in_utc}::date)
+        """)
         if not dated:
             return events
         # Midnight in UTC may stand for the day in either zone. The later end follows every exposure of both.
@@ -53,15 +52,24 @@ def move_to_end_of_day(events: Converted, folder: Path, timezone: str) -> Conver
 
 
 def _may_hold_dates(parquet: Path, name: str, time: str) -> bool:
-    """Every zone's midnight is on a quarter of an hour. Times are read only until each name has another."""
-    seen, timed = set[str](), set[str]()
-    with pq.ParquetFile(parquet, read_dictionary=[name]) as file:
+    """Every zone's midnight is on a quarter of an hour. Only row groups that start or end on one are read.
+
+    Dates are the earliest times of their day, so they nearly always show there. The build refuses any others.
+    """
+    with pq.ParquetFile(parquet) as file:
+        position = [column.path for column in file.schema].index(time)
         for group in range(file.num_row_groups):
-            names = file.read_row_group(group, [name], use_threads=False).column(0)
-            seen.update(names.unique().to_pylist())
-            if seen - timed:
-                times = file.read_row_group(group, [time], use_threads=False).column(0)
-                times = times.cast(pa.timestamp(times.type.unit))
-                is_timed = pc.not_equal(times, pc.floor_temporal(times, 15, "minute"))
-                timed.update(names.filter(is_timed).unique().to_pylist())
-    return bool(seen - timed)
+            span = file.metadata.row_group(group).column(position).statistics
+            if span and span.has_min_max:
+                unit = file.schema_arrow.field(time).type.unit
+                if _is_timed(pa.array([span.min_raw, span.max_raw], pa.timestamp(unit))).false_count == 0:
+                    continue
+            names, times = file.read_row_group(group, [name, time], use_threads=False).columns
+            if len(names.filter(_is_timed(times)).unique()) < len(names.unique()):
+                return True
+    return False
+
+
+def _is_timed(times: pa.Array) -> pa.BooleanArray:
+    times = times.cast(pa.timestamp(times.type.unit))
+    return pc.not_equal(times, pc.floor_temporal(times, 15, "minute"))

@@ -29,8 +29,8 @@ def use_in_place(path: Path, feed: PlainFeed, timezone: str) -> Converted | None
             elif found or ours in contract.required or ours in feed.columns:
                 return None
         rows = file.metadata.num_rows
-    # DuckDB renames columns that differ only in letter case.
-    if feed.constants or len({name.lower() for name in names}) < len(names):
+    # DuckDB renames columns that differ only in letter case, and has a file_index of its own.
+    if feed.constants or len({"file_index", *map(str.lower, names)}) <= len(names):
         return None
     for name in names:
         if name not in columns.values():
@@ -42,6 +42,8 @@ def use_in_place(path: Path, feed: PlainFeed, timezone: str) -> Converted | None
 def naming_damage(path: Path) -> Iterator[None]:
     try:
         yield
+    except (duckdb.IOException, duckdb.OutOfMemoryException):
+        raise  # the machine's fault, such as a full disk
     except (pa.ArrowException, duckdb.Error, OSError) as error:
         raise InputError(f"{path}: the Parquet file is damaged or cut short ({error})") from None
 

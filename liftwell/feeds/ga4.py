@@ -1,6 +1,7 @@
 """The Google Analytics 4 export to BigQuery, as nested Parquet or JSON Lines."""
 
 import re
+from contextlib import nullcontext
 from pathlib import Path
 
 from liftwell.definitions.feeds import VendorFeed
@@ -8,7 +9,6 @@ from liftwell.feeds import tables
 from liftwell.feeds.hits import counted_hits, hit_columns, named_fields, order_id, write_hits
 from liftwell.feeds.scratch import Scratch, file_literal, open_scratch
 from liftwell.feeds.sources import Converted, Source, find_files
-from liftwell.feeds.streams import MAX_LINE_BYTES
 from liftwell.feeds.tables import Column, Table
 from liftwell.sql import identifier, literal
 
@@ -87,9 +87,8 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
             "country": optional("geo.country"),
             "category": of_order(optional("items.0.item_category")),
         }
-        with tables.naming_malformed_json(
-            source.path, None if tables.is_parquet(source.path) else source.path
-        ):
+        is_json = not tables.is_parquet(source.path)
+        with tables.naming_malformed_json(source.path, scratch.text) if is_json else nullcontext():
             scratch.run(f"create table hits as select {hit_columns(source, feed, standard, field)} from raw")
         hits = counted_hits(scratch, source, feed, raw.place)
         hits.refuse(
@@ -120,13 +119,11 @@ def _open(scratch: Scratch, path: Path, feed: VendorFeed) -> Table:
     types = {name.partition(".")[0]: "VARCHAR" for name in (*others, *named_fields(feed))}
     types |= dict.fromkeys(_KEYED, _KEYED_TYPE) | {"event_timestamp": "BIGINT"}
     declared = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items())
+    text = file_literal(tables.copy_as_utf8(scratch, path, feed))
     scratch.run(f"""
         create view raw as
         select *, row_number() over () as file_row
-        from read_json(
-            {file_literal(path)}, columns = {{{declared}}}, format = 'newline_delimited',
-            maximum_object_size = {MAX_LINE_BYTES}, hive_partitioning = false
-        )
+        from read_json({text}, columns = {{{declared}}}, format = 'auto', hive_partitioning = false)
     """)
     columns = [Column(name, identifier(name), kind) for name, kind in types.items()]
     return Table(scratch, path, "raw", columns, feed, lambda row: f"{path}, record {row}")

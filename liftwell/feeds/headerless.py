@@ -54,8 +54,7 @@ def copy_columns(
     with pq.ParquetWriter(parquet, schema, use_dictionary=False, write_statistics=False) as writer:
         try:
             for block in _whole_rows(stream, has_escapes):
-                text = block if block.isascii() else block.decode(encoding).encode()
-                table = pyarrow.csv.read_csv(pa.BufferReader(text), *options)
+                table = pyarrow.csv.read_csv(pa.BufferReader(block.decode(encoding).encode()), *options)
                 waiting += table.to_batches()
                 rows += table.num_rows
                 if rows - written >= _GROUP_ROWS:

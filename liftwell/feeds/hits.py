@@ -65,6 +65,7 @@ def counted_hits(
 def write_hits(hits: Table, feed: VendorFeed, folder: Path, events: str = "from kept") -> list[Converted]:
     """Write each kind that the feed yields. Where a hit is several events, `events` splits `kept`."""
     scratch = hits.scratch
+    _refuse_mixed_currencies(hits, feed)
     scratch.run(f"create view kept as select {select_list(_typed(hits, feed))} from counted")
     renamed = {"event_name": rename("event_name", feed.event_names)}
     scratch.run(f"create view events as {events}")
@@ -89,6 +90,19 @@ def write_hits(hits: Table, feed: VendorFeed, folder: Path, events: str = "from 
 def order_id(transaction: str, otherwise: str) -> str:
     """An order that is sent twice, as when its page is reloaded, gets one event id and so counts once."""
     return f"coalesce('order:' || case when {transaction} not in {NO_ID} then {transaction} end, {otherwise})"
+
+
+def _refuse_mixed_currencies(hits: Table, feed: VendorFeed) -> None:
+    if any(column.name == "_currency" for column in hits.columns) and not {"value", "currency"} & set(
+        feed.columns
+    ):
+        currency = "nullif(upper(_currency), '')"
+        hits.refuse(
+            Column("currency", "_currency"),
+            f"{currency} <> (select arg_min({currency}, file_row) from {hits.relation})",
+            "is another currency than that of the orders before it, so revenue would not add up. Name a converted "
+            "amount with `columns: {value: ...}`, or set `columns: {currency: ...}` and convert it in your metrics.",
+        )
 
 
 def _is_attribute(name: str) -> bool:

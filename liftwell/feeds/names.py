@@ -27,6 +27,7 @@ def matching(name: str, names: Iterable[str]) -> list[int]:
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
     """Return `name` in snake case, numbered if that is taken."""
-    base, used = snake_case(name) or "column", set(taken)
+    # A column called file_index would hide DuckDB's own, by which SQL tells files apart.
+    base, used = snake_case(name) or "column", {*taken, "file_index"}
     candidates = (base if number == 1 else f"{base}_{number}" for number in range(1, len(used) + 2))
     return next(candidate for candidate in candidates if candidate not in used)

@@ -23,6 +23,11 @@ class Scratch:
     connection: duckdb.DuckDBPyConnection
     folder: Path
 
+    @property
+    def text(self) -> Path:
+        """Where the user's file is copied to, as plain UTF-8."""
+        return self.folder / "text"
+
     def run(self, sql: str) -> list[tuple[Any, ...]]:
         return self.connection.execute(sql).fetchall()
 

@@ -22,7 +22,7 @@ _SHARD = re.compile(r"(^|_)(part_)?\d{4,}.*|_?\d{3,}(_part_\d+)?$|(_\d+)+$|^(par
 _VIEW = re.compile(f"({'|'.join(('tracks', 'experiment_viewed', *_CALLS, *_ORDERS, *_NOT_EVENTS))})_view$")
 _COLUMNS = (
     *("id", "anonymous_id", "previous_id", "user_id", "timestamp", "received_at", "event"),
-    *("revenue", "total", "value", "order_id", "path", "context_page_path", "context_session_id"),
+    *("revenue", "total", "value", "currency", "order_id", "path", "context_page_path", "context_session_id"),
     *("experiment_name", "experiment_id", "variation_name", "variation_id"),
 )
 # In Segment's specification for A/B tests. A name is used where there is one, and the id otherwise.
@@ -86,6 +86,7 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
                 when try_cast({amount} as double) is not null then {amount}
             end""",
             "event_id": order_id(f"case when {is_order} then {first('order_id')} end", first("id")),
+            "_currency": f"case when {is_order} then {first('currency')} end",
             "visit_id": first("context_session_id"),
             "user_id": first("user_id"),
             "page": first("path", "context_page_path"),

@@ -27,6 +27,8 @@ _ATOMIC = (
         "tr_orderid",
         "tr_total",
         "tr_total_base",
+        "tr_currency",
+        "base_currency",
     ),
     *("page_urlpath", "geo_country"),
 )
@@ -72,6 +74,10 @@ def convert(source: Source, feed: VendorFeed, _timezone: str, folder: Path) -> l
             end""",
             "value": f"case when {is_order} then coalesce({revenue}) else {optional('se_value')} end",
             "event_id": order_id(f"case when {is_order} then {order} end", field("event_id")),
+            "_currency": f"""case
+                when {optional("tr_total_base")} is not null then {optional("base_currency")}
+                when {is_order} then coalesce({optional("tr_currency")}, {optional(f"{_TRANSACTION}.currency")})
+            end""",
             "visit_id": optional("domain_sessionid"),
             "user_id": optional("user_id"),
             "page": optional("page_urlpath"),

@@ -4,7 +4,7 @@ import io
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -42,9 +42,10 @@ def format_suffix(path: Path) -> str:
 class _Guarded(io.RawIOBase):
     """A stream that names its file when it is damaged, and stops when it grows past the limit."""
 
-    def __init__(self, stream: IO[bytes], path: Path) -> None:
+    def __init__(self, stream: IO[bytes], path: Path, packed: Callable[[], int]) -> None:
+        """`packed` gives how many of the file's bytes stand behind what has been read."""
         self._stream, self._path = stream, path
-        self._packed, self._unpacked = path.stat().st_size, 0
+        self._packed, self._unpacked = packed, 0
 
     def readable(self) -> bool:
         return True
@@ -57,7 +58,7 @@ class _Guarded(io.RawIOBase):
         except _DAMAGE as error:
             raise _damaged(self._path, error) from None
         self._unpacked += len(data)
-        check_expansion(self._path, self._packed, self._unpacked)
+        check_expansion(self._path, self._packed(), self._unpacked)
         return data
 
     def readinto(self, buffer: Any) -> int:
@@ -77,13 +78,13 @@ def open_bytes(path: Path) -> Iterator[Any]:
         return
     with path.open("rb") as file:
         codec = _CODECS.get(path.suffix.lower())
-        yield _Guarded(pa.CompressedInputStream(pa.OSFile(str(path)), codec) if codec else file, path)
+        yield _Guarded(pa.CompressedInputStream(file, codec) if codec else file, path, file.tell)
 
 
 def archive_members(path: Path) -> Iterator[tuple[str, Any]]:
     """Yield the name, without its folder, and the stream of each file in an archive."""
     members = _zip_members(path) if path.suffix.lower() == ".zip" else _tar_members(path)
-    count, found = 0, False
+    size, found = path.stat().st_size, False
     try:
         for count, (name, stream) in enumerate(members, 1):
             inner = PurePosixPath(name.replace("\\", "/"))
@@ -93,7 +94,7 @@ def archive_members(path: Path) -> Iterator[tuple[str, Any]]:
                 raise InputError(f"{path}: an archive may hold at most {MAX_MEMBERS:,} entries")
             if stream and not inner.name.startswith("."):
                 found = True
-                yield inner.name, _Guarded(stream, path)
+                yield inner.name, _Guarded(stream, path, lambda: size)
     except (*_DAMAGE, NotImplementedError, RuntimeError) as error:  # zipfile: unknown method, password
         raise _damaged(path, error) from None
     if not found:

@@ -1,4 +1,6 @@
 -- One row. Rows count before ends_at, and windows close up to data_through.
+{% do liftwell.refuse_dates_as_midnights() %}
+
 with feeds as (
     select * from {{ ref('liftwell', 'feed_reach') }}
 ),

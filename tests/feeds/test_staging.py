@@ -94,6 +94,13 @@ def test_an_infinite_amount_is_kept_and_an_infinite_turnover_is_a_gap(tmp_path):
     assert staged.rows("select turnover from store_sales") == [(None,), (5,)]
 
 
+def test_a_column_does_not_hide_the_one_that_tells_files_apart(tmp_path):
+    write_parquet(tmp_path / "e.parquet", File_Index=[7, 8])
+    staged = Staged(tmp_path, type="events", path="e.parquet")
+    assert staged.column("file_index_2") == [7, 8]
+    assert "file_index" not in map(str.lower, pq.read_schema(staged.files[0].parquet).names)
+
+
 def test_half_a_file_is_refused(tmp_path):
     write_parquet(tmp_path / "e.parquet")
     (tmp_path / "e.csv.gz").write_bytes(gzip.compress(CSV.encode()))

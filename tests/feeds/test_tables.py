@@ -89,6 +89,23 @@ def test_one_bad_row_far_down_is_named(read, row, message):
         read("Title\n" + HEADER + "\n" + ROWS * 25_000 + row + "\n" + ROWS)
 
 
+def test_an_open_quote_swallows_no_rows_of_a_large_file(read):
+    with pytest.raises(InputError, match=r"e\.csv, row 2: a quote is not closed"):
+        read(HEADER + 'v,2025-03-01,"buy,5\n' + ROWS * 500_000)
+
+
+def test_short_empty_rows_are_counted_and_leave_quoted_text_alone(read):
+    staged = read(HEADER + ',\nv,2025-03-01,"a\n,\nb",5\n')
+    assert (staged.column("event_name"), staged.left_out()) == (["a\n,\nb"], {"empty_row": 1})
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_as_an_array_or_as_objects_in_a_row(read, indent):
+    record = json.dumps({"visitor_id": "v", "event_at": "2025-03-01", "event_name": "buy"}, indent=indent)
+    for text in (f"[{record},\n{record}]", f"{record}\n{record}"):
+        assert read(text, "e.json").column("event_name") == ["buy", "buy"]
+
+
 def test_a_missing_or_doubled_column_is_named(read):
     with pytest.raises(InputError, match=r"no column 'visitor_id'. Did you mean 'visitr_id'"):
         read(HEADER.replace("visitor", "visitr") + ROWS)

@@ -6,7 +6,7 @@ import pytest
 
 from liftwell.errors import InputError
 from liftwell.feeds.snowplow_fields import ENRICHED_FIELDS
-from tests.feeds.staged import Staged, ga4_event, write_json_lines
+from tests.feeds.staged import Staged, ga4_event, pack, write_json_lines
 
 TEN = datetime(2025, 3, 2, 10, tzinfo=UTC)
 # What the `events` model keeps of the staged rows.
@@ -246,3 +246,31 @@ def test_a_warehouse_null_is_no_name_and_no_user(tmp_path, null):
     staged = Staged(tmp_path, type="segment", path=".")
     assert staged.rows("select variant from exposures") == [("2",)]
     assert staged.rows("from identities") == []
+
+
+def test_orders_in_several_currencies_are_not_added_up(tmp_path):
+    rows = [f"m{n},a,2025-03-02 10:00,5,{currency}" for n, currency in enumerate(["", "EUR", "eur", "JPY"])]
+    (tmp_path / "order_completed.csv").write_text(
+        "\n".join(["id,anonymous_id,timestamp,revenue,currency", *rows])
+    )
+    with pytest.raises(InputError, match="row 5, column 'currency': 'JPY' is another currency"):
+        Staged(tmp_path, type="segment", path=".")
+    staged = Staged(tmp_path, type="segment", path=".", columns={"currency": "currency"})
+    assert staged.column("currency") == [None, "EUR", "eur", "JPY"]
+
+
+def test_snowplow_orders_need_one_currency_unless_they_were_converted(tmp_path):
+    base = {"event": "transaction", "domain_userid": "d", "derived_tstamp": "2025-03-02 10:00", "tr_total": 5}
+    orders = [base | {"event_id": currency, "tr_currency": currency} for currency in ("EUR", "JPY")]
+    write_json_lines(tmp_path / "e.jsonl", orders)
+    with pytest.raises(InputError, match="'JPY' is another currency"):
+        Staged(tmp_path, type="snowplow", path=".")
+    write_json_lines(
+        tmp_path / "e.jsonl", [one | {"tr_total_base": 2, "base_currency": "USD"} for one in orders]
+    )
+    assert Staged(tmp_path, type="snowplow", path=".").column("value") == [2, 2]
+
+
+def test_ga4_as_one_array_in_a_zip(tmp_path):
+    pack(tmp_path / "e.json.zip", {"e.json": json.dumps([ga4_event("p1"), ga4_event("p2")], indent=2)})
+    assert Staged(tmp_path, type="ga4", path=".").column("visitor_id") == ["p1", "p2"]

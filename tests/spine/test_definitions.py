@@ -72,10 +72,11 @@ def test_letter_case_marks_and_percentages(workspace):
         (VALID.replace("control: A\n", ""), "control: this key is required"),
         (VALID.replace("A: 1, B: 1", ", ".join(f"v{n}: 1" for n in range(2001))), "at most 2000 items"),
         (ALIAS_BOMB, "at most 200,000 values"),
+        (f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 100}]", "10,000,000 characters"),
         ("a: " + "[" * 5000 + "]" * 5000, "nested at most 20 deep"),
         ("#" * 1_000_001, "at most 1,000,000 bytes"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_mistake_in_an_experiment_is_named(workspace, text, message):
     with pytest.raises(InputError, match=f"(?s)checkout.yml: .*{message}"):

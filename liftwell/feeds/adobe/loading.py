@@ -15,6 +15,7 @@ from liftwell.feeds.headerless import copy_columns
 from liftwell.feeds.scratch import THREADS, Scratch, file_literal
 from liftwell.feeds.streams import archive_members, is_archive, open_bytes
 from liftwell.feeds.tables import Column, Table
+from liftwell.feeds.tables.headers import MAX_COLUMNS
 from liftwell.sql import identifier
 
 _ROWS_PER_FILE = 10**12  # `file_row` counts on from one hit file to the next in steps of this
@@ -47,7 +48,10 @@ class DeliveryReader:
             raise InputError(
                 f"{self._path}: the delivery has no {min(missing)}, which comes with its lookups"
             )
-        self._names = [name.strip().lower() for name in texts.pop(lookups.HEADERS).strip().split("\t")]
+        names = texts.pop(lookups.HEADERS).strip().split("\t", MAX_COLUMNS)
+        if len(names) > MAX_COLUMNS:
+            raise InputError(f"{self._path}: {lookups.HEADERS} may name at most {MAX_COLUMNS:,} columns")
+        self._names = [name.strip().lower() for name in names]
         if len(set(self._names)) < len(self._names):
             raise InputError(f"{self._path}: {lookups.HEADERS} names a column twice")
         for name, text in ({lookups.EVENTS: ""} | texts).items():

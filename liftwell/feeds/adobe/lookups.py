@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
+import pyarrow as pa
+
 from liftwell.errors import InputError
-from liftwell.feeds.scratch import Scratch, file_literal
+from liftwell.feeds.scratch import Scratch
 from liftwell.feeds.streams import archive_members, is_archive, open_bytes
 
 HEADERS = "column_headers.tsv"
@@ -26,6 +28,7 @@ BY_COLUMN = {
 }
 LOOKUP_FILES = tuple(sorted({HEADERS, EVENTS, *BY_COLUMN.values()}))
 MAX_BYTES = 100_000_000
+_CODES = pa.schema({"code": pa.string(), "label": pa.string()})
 
 
 def read_lookups(files: Sequence[Path], wanted: Collection[str], encoding: str) -> dict[str, str]:
@@ -38,7 +41,7 @@ def read_lookups(files: Sequence[Path], wanted: Collection[str], encoding: str) 
                 if len(data) > MAX_BYTES:
                     raise InputError(f"{path}: a lookup such as {name} may hold at most {MAX_BYTES:,} bytes")
                 # Adobe's general lookups are Latin-1 even in a UTF-8 feed, and hold only labels.
-                found[name] = data.removeprefix(b"\xef\xbb\xbf").decode(encoding, errors="replace")
+                found[name] = data.decode("utf-8-sig" if name == HEADERS else encoding, errors="replace")
             if len(found) == len(wanted):
                 return found
     return found
@@ -46,14 +49,9 @@ def read_lookups(files: Sequence[Path], wanted: Collection[str], encoding: str) 
 
 def load_codes(scratch: Scratch, name: str, text: str) -> None:
     """Create a table of `code` and `label`, named after the lookup."""
-    copy = scratch.folder / name
-    copy.write_text(text, "utf-8")
-    scratch.run(f"""
-        create table {copy.stem} as
-        select split_part(line, chr(9), 1) as code, min(trim(split_part(line, chr(9), 2), chr(13))) as label
-        from (select unnest(string_split(content, chr(10))) as line from read_text({file_literal(copy)}))
-        group by all
-    """)
+    pairs = [line.split("\t") for line in text.replace("\r", "").split("\n") if "\t" in line]
+    labels = pa.table({"code": [pair[0] for pair in pairs], "label": [pair[1] for pair in pairs]}, _CODES)
+    scratch.connection.from_arrow(labels).aggregate("code, min(label) as label").create(Path(name).stem)
 
 
 def _contents(path: Path) -> Iterator[tuple[str, IO[bytes]]]:

@@ -7,6 +7,7 @@ from liftwell.feeds.tables.numbers import as_amount, as_flag, as_found, as_numbe
 from liftwell.feeds.tables.reading import (
     JSON_SUFFIXES,
     SUFFIXES,
+    copy_as_utf8,
     is_parquet,
     naming_malformed_json,
     read_table,
@@ -28,6 +29,7 @@ __all__ = [
     "as_number",
     "as_text",
     "as_time",
+    "copy_as_utf8",
     "is_flag",
     "is_parquet",
     "naming_malformed_json",

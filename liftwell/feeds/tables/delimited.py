@@ -7,6 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import NoReturn
+
+import duckdb
 
 from liftwell.definitions.feeds import FileSettings
 from liftwell.errors import InputError
@@ -17,7 +20,11 @@ from liftwell.sql import literal
 
 _SEPARATORS = (",", ";", "\t", "|", " ")
 _NULLS = r"['', '\N', '\\N']"  # as PostgreSQL, MySQL and Snowflake export a null
-_MAX_BAD_ROWS = 100_000
+_UNREADABLE = (duckdb.InvalidInputException, duckdb.NotImplementedException)
+_OPEN_QUOTE = (
+    "a quote is not closed (if quotes are plain text here, set `quoted: false`), "
+    f"or the row is longer than {MAX_LINE_BYTES:,} bytes"
+)
 
 
 @dataclass(frozen=True)
@@ -40,29 +47,60 @@ class Delimited:
         return f"{self.path}, row {next(islice(read, file_row, None), '?')}"
 
     def load(self, scratch: Scratch, query: str) -> None:
-        """Run a statement on `{file}`, whose columns are c0, c1 and so on. Refuse a row that does not fit."""
+        """Run a statement on `{file}`, whose columns are c0, c1 and so on. Refuse a row that does not fit.
+
+        DuckDB's table of rejected rows is not used: in a large file it misses some, and blanks others.
+        """
         quote = literal('"' if self.quoted else "")
         columns = ", ".join(f"c{position}: 'varchar'" for position in range(len(self.header.names)))
         reader = f"""read_csv(
             {file_literal(self.text)}, auto_detect = false, header = false, hive_partitioning = false,
             skip = {self.header.row}, columns = {{{columns}}}, delim = {literal(self.separator)},
             quote = {quote}, escape = {quote}, new_line = '\\n', max_line_size = {MAX_LINE_BYTES},
-            nullstr = {_NULLS}, store_rejects = true, rejects_limit = {_MAX_BAD_ROWS}
+            nullstr = {_NULLS}
         )"""
-        scratch.run(query.replace("{file}", reader))
-        rejects = scratch.run("select line, error_type, csv_line from reject_errors order by line")
-        for line, fault, text in rejects:
-            if text.replace(self.separator, "").strip() or len(rejects) >= _MAX_BAD_ROWS:
-                raise InputError(f"{self.path}, row {line}: {self._explain(fault)}: {text.strip()[:120]!r}")
+        statement = query.replace("{file}", reader)
+        with suppress(*_UNREADABLE):
+            scratch.run(statement)
+            return
+        self._even_out_empty_rows()
+        try:
+            scratch.run(statement)
+        except _UNREADABLE as error:
+            row = re.search(r"on Line: (\d+)", str(error))
+            raise InputError(f"{self.path}, row {row[1] if row else '?'}: {_OPEN_QUOTE}") from None
 
-    def _explain(self, fault: str) -> str:
-        width = f"the {len(self.header.names)} columns of the header in row {self.header.row}"
-        return {
-            "MISSING COLUMNS": f"it has fewer than {width}",
-            "TOO MANY COLUMNS": f"it has more than {width} (a value with {self.separator!r} needs quotes)",
-            "UNQUOTED VALUE": "a quote is not closed (if quotes are plain text here, set `quoted: false`)",
-            "LINE SIZE OVER MAXIMUM": f"it is longer than {MAX_LINE_BYTES:,} bytes, or a quote is not closed",
-        }.get(fault, "it cannot be read")
+    def _even_out_empty_rows(self) -> None:
+        """Give rows of bare separators the header's width, and refuse any other row of the wrong width."""
+        width, evened = len(self.header.names), self.text.with_name("evened")
+        header = f"the {width} columns of the header in row {self.header.row}"
+        number, taken = 0, list[str]()
+
+        def lines() -> Iterator[str]:
+            for line in _lines(self.path, self.text):
+                taken.append(line)
+                yield line
+
+        def refuse(row: int, cause: str) -> NoReturn:
+            raise InputError(f"{self.path}, row {row}: {cause}: {taken[0].strip()[:120]!r}")
+
+        with evened.open("w", encoding="utf-8", newline="") as file:
+            for number, cells in enumerate(_rows(lines(), self.separator, self.quoted), 1):
+                if number <= self.header.row or not cells:
+                    pass
+                elif not any(map(str.strip, cells)):
+                    taken[:] = [self.separator * (width - 1) + "\n"]
+                elif len(cells) < width:
+                    refuse(number, _OPEN_QUOTE if len(taken) > 1 else f"it has fewer than {header}")
+                elif any(cells[width:]):
+                    refuse(
+                        number, f"it has more than {header} (a value with {self.separator!r} needs quotes)"
+                    )
+                file.writelines(taken)
+                taken.clear()
+        if taken:
+            refuse(number + 1, _OPEN_QUOTE)
+        evened.replace(self.text)
 
 
 def find_layout(path: Path, text: Path, settings: FileSettings, expected: Collection[str]) -> Delimited:
@@ -91,7 +129,7 @@ def _lines(path: Path, text: Path) -> Iterator[str]:
 
 
 def _rows(lines: Iterator[str], separator: str, quoted: bool) -> Iterator[list[str]]:
-    """Split rows in Python, which is only for the top of a file and for finding a row to report."""
+    """Split rows in Python, which is only for the top of a file and for a file that DuckDB refuses."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
     with suppress(csv.Error):  # a quote that is never closed, which the load reports
         yield from csv.reader(

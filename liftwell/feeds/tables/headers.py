@@ -8,6 +8,7 @@ from liftwell.feeds.names import fold
 
 SEARCHED_ROWS = 100
 MAX_COLUMNS = 5_000
+_LONGER_THAN_A_TITLE = 100_000  # characters
 
 
 @dataclass(frozen=True)
@@ -32,5 +33,7 @@ def find_header(rows: Iterable[list[str]], expected: Collection[str], declared: 
             names.pop()
         if names:
             candidates.append(Header(number, names, len(wanted & set(map(fold, names))), len(candidates)))
+        if not declared and sum(map(len, cells)) + len(cells) > _LONGER_THAN_A_TITLE:
+            break
     allowed = [header for header in candidates if declared in (None, header.row)]
     return max(allowed, key=lambda header: header.rank, default=None)

@@ -42,24 +42,25 @@ def read_table(
     if is_parquet(path):
         return _read_parquet(scratch, path, settings)
     kept = None if keep_others else tuple(fold(name.split(".")[0]) for name in expected)
-    text = scratch.folder / "text"
     if format_suffix(path) in _WORKBOOKS:
         from liftwell.feeds.tables.workbooks import export_sheet
 
-        return _read_delimited(scratch, export_sheet(path, text, settings, expected), settings, kept)
-    _copy_as_utf8(path, settings.encoding or "utf-8", text)
+        return _read_delimited(scratch, export_sheet(path, scratch.text, settings, expected), settings, kept)
+    text = copy_as_utf8(scratch, path, settings)
     if format_suffix(path) in JSON_SUFFIXES:
         return _read_json(scratch, path, text, settings, kept)
     return _read_delimited(scratch, find_layout(path, text, settings, expected), settings, kept)
 
 
-def _copy_as_utf8(path: Path, encoding: str, copy: Path) -> None:
-    with open_bytes(path) as stream, copy.open("w", encoding="utf-8", newline="") as file:
+def copy_as_utf8(scratch: Scratch, path: Path, settings: FileSettings) -> Path:
+    encoding = settings.encoding or "utf-8"
+    with open_bytes(path) as stream, scratch.text.open("w", encoding="utf-8", newline="") as file:
         try:
             text = io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding)
             shutil.copyfileobj(text, file, 1 << 20)
         except UnicodeError as error:
             raise undecodable(path, encoding, error) from None
+    return scratch.text
 
 
 def _read_parquet(scratch: Scratch, path: Path, settings: FileSettings) -> Table:
@@ -80,18 +81,21 @@ def _read_parquet(scratch: Scratch, path: Path, settings: FileSettings) -> Table
 
 
 @contextmanager
-def naming_malformed_json(path: Path, lines: Path | None) -> Iterator[None]:
-    """DuckDB's own message is a line off, so the faulty line is looked for again in `lines`."""
+def naming_malformed_json(path: Path, text: Path) -> Iterator[None]:
+    """DuckDB's own message is a line off, so the faulty line is looked for again in the copy, `text`."""
     try:
         yield
     except duckdb.InvalidInputException as error:
-        if lines:
-            with open_bytes(lines) as stream:
-                for number, line in enumerate(io.BufferedReader(stream), 1):
-                    try:
-                        json.loads(line.strip() or b"{}")
-                    except (ValueError, RecursionError):
-                        raise InputError(f"{path}, line {number}: this is not JSON: {line[:80]!r}") from None
+        if "maximum_object_size" in str(error):
+            raise InputError(f"{path}: a JSON record is longer than 16 MB, or is never closed") from None
+        with text.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                try:
+                    json.loads(line.strip() or b"{}")
+                except (ValueError, RecursionError):
+                    if number == 1:  # then records may span lines
+                        break
+                    raise InputError(f"{path}, line {number}: this is not JSON: {line[:80]!r}") from None
         cause = re.sub(r'.* in file ".*?", ', "", str(error).splitlines()[0])
         raise InputError(f"{path}: the JSON cannot be read, {cause}") from None
 
@@ -100,13 +104,8 @@ def _read_json(
     scratch: Scratch, path: Path, text: Path, settings: FileSettings, kept: tuple[str, ...] | None
 ) -> Table:
     """Take the keys from every record, and every value as text."""
-    with text.open(encoding="utf-8") as file:
-        start = file.read(4096).lstrip()
-    layout = "unstructured" if start.startswith("{\n") else "newline_delimited"
-    if start.startswith("["):
-        layout = "array"
-    records = f"read_json_objects({file_literal(text)}, format = '{layout}', hive_partitioning = false)"
-    with naming_malformed_json(path, text if layout == "newline_delimited" else None):
+    records = f"read_json_objects({file_literal(text)}, format = 'auto', hive_partitioning = false)"
+    with naming_malformed_json(path, text):
         found = scratch.run(f"select distinct unnest(json_keys(json)) from {records} order by all")
     keys = [key for (key,) in found]
     if not keys or len(keys) > MAX_COLUMNS:
