@@ -36,7 +36,11 @@ def read_stored(path: Path, model: type[S]) -> S:
 
 
 def write_stored(path: Path, content: Stored, indent: int | None = 2) -> None:
-    _replace(path, f"{content.model_dump_json(indent=indent)}\n".encode())
+    _replace(path, as_json(content, indent))
+
+
+def as_json(content: Stored, indent: int | None = 2) -> bytes:
+    return f"{content.model_dump_json(indent=indent)}\n".encode()
 
 
 def read_stored_table(path: Path, remedy: str) -> pa.Table:

@@ -1,4 +1,4 @@
-"""Publishing a bandit's next weights: first to its log, then to the file that a flag service reads."""
+"""Publishing a bandit's next weights: to its log, and to the file that a flag service reads."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -6,12 +6,10 @@ from typing import Any
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
-from liftwell.bandits.log import Entry, Log, Split, log_path, read_entries
+from liftwell.bandits.log import FLAG_FILE, Entry, Split, read_entries, serve, settle_drafts
 from liftwell.bandits.schedule import DIGITS, next_start, present, schedule, served
-from liftwell.stored import Stored, write_stored
+from liftwell.stored import Stored
 from liftwell.workspace import Workspace
-
-FLAG_FILE = "allocations.json"
 
 
 class Flag(BaseModel):
@@ -28,31 +26,32 @@ def publish_weights(workspace: Workspace) -> None:
     """Log and serve the weights in the `allocations` table. Call it only once that table is published."""
     bandits = [name for name, experiment in workspace.experiments.items() if experiment.bandit]
     if not bandits:
-        (workspace.results / FLAG_FILE).unlink(missing_ok=True)
+        settle_drafts(workspace.root)
+        (workspace.root / FLAG_FILE).unlink(missing_ok=True)
         return
     rows = pq.read_table(workspace.results / "allocations.parquet").to_pylist()
+    flags, longer_logs = {}, {}
     for name in bandits:
-        _log(workspace, name, [row for row in rows if row["experiment"] == name])
-    write_stored(
-        workspace.results / FLAG_FILE, Flags(experiments={name: _flag(workspace, name) for name in bandits})
-    )
+        entries = read_entries(workspace.root, name)
+        entry = _next_entry(workspace, [row for row in rows if row["experiment"] == name])
+        if entry and _is_while_enrolling(workspace, name, entry) and _adds_to(entries, entry):
+            entries = longer_logs[name] = [*entries, entry]
+        flags[name] = _flag(workspace, name, entries)
+    serve(workspace.root, Flags(experiments=flags), longer_logs)
 
 
-def _log(workspace: Workspace, name: str, rows: list[dict[str, Any]]) -> None:
+def _next_entry(workspace: Workspace, rows: list[dict[str, Any]]) -> Entry | None:
     if not rows or any(row["reason"] == "withheld" for row in rows):
-        return
+        return None
     weights: dict[str | None, dict[str, float]] = {}
     for row in rows:
         weights.setdefault(row["segment"], {})[row["variant"]] = round(row["weight"], DIGITS)
-    entry = Entry(
+    return Entry(
         starts_at=next_start(workspace),
         weights=weights.pop(None),
         segments={str(segment): split for segment, split in weights.items()},
         is_replay=workspace.as_of is not None,
     )
-    entries = read_entries(workspace.root, name)
-    if _is_while_enrolling(workspace, name, entry) and _adds_to(entries, entry):
-        write_stored(log_path(workspace.root, name), Log(entries=[*entries, entry]))
 
 
 def _is_while_enrolling(workspace: Workspace, name: str, entry: Entry) -> bool:
@@ -72,10 +71,10 @@ def _adds_to(entries: list[Entry], entry: Entry) -> bool:
     return entry.starts_at >= last.starts_at and entry != last
 
 
-def _flag(workspace: Workspace, name: str) -> Flag:
+def _flag(workspace: Workspace, name: str, entries: list[Entry]) -> Flag:
     """The weights in force, then any that are due. They come from the log, so the two always agree."""
-    experiment, splits = workspace.experiments[name], schedule(workspace, name)
-    is_replay = all(entry.is_replay for entry in read_entries(workspace.root, name))
+    experiment, splits = workspace.experiments[name], schedule(workspace, name, entries)
+    is_replay = all(entry.is_replay for entry in entries)
     return Flag(
         segment=experiment.bandit.segment if experiment.bandit else None,
         ends_at=experiment.end and workspace.utc(experiment.end).replace(tzinfo=UTC),

@@ -4,15 +4,15 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from liftwell.bandits.log import Split, log_path, read_entries
+from liftwell.bandits.log import Entry, Split, log_path, read_entries
 from liftwell.errors import InputError
 from liftwell.workspace import Workspace
 
 DIGITS = 9
 
 
-def schedule(workspace: Workspace, name: str) -> list[Split]:
-    """Return the experiment's planned split, then every logged change of it."""
+def schedule(workspace: Workspace, name: str, entries: list[Entry] | None = None) -> list[Split]:
+    """Return the experiment's planned split, then every change of it in `entries`, or else in its log."""
     experiment = workspace.experiments[name]
     given = {variant: 1 if weight is None else weight for variant, weight in experiment.variants.items()}
     planned = Split(
@@ -20,7 +20,7 @@ def schedule(workspace: Workspace, name: str) -> list[Split]:
         weights={variant: round(weight / sum(given.values()), DIGITS) for variant, weight in given.items()},
     )
     # Of several entries published for one start, the last stands.
-    by_start = {entry.starts_at: entry for entry in read_entries(workspace.root, name)}
+    by_start = {entry.starts_at: entry for entry in entries or read_entries(workspace.root, name)}
     splits = [planned]
     for start, entry in sorted(by_start.items()):
         if unknown := sorted(entry.weights.keys() - given.keys()):
@@ -34,12 +34,13 @@ def schedule(workspace: Workspace, name: str) -> list[Split]:
 
 
 def weight_changes(workspace: Workspace, name: str) -> dict[datetime, dict[str | None, Any]]:
-    """Return the weights from each start (naive UTC): those for everyone under None, then by segment."""
+    """Return the weights served so far from each start (naive UTC): everyone's under None, then by segment."""
+    splits = schedule(workspace, name)
     return {
         entry.starts_at.astimezone(UTC).replace(tzinfo=None): dict(
             [(None, entry.weights), *entry.segments.items()]
         )
-        for entry in schedule(workspace, name)
+        for entry in splits[: served(splits, present(workspace)) + 1]
     }
 
 

@@ -20,7 +20,7 @@ models:
       - {name: position, data_type: bigint, description: "Its place in the experiment's file, from 0. Sort by it."}
       - {name: is_control, data_type: boolean, description: Whether the others are compared with this variant.}
       - {name: first_weight, data_type: double, description: "Its planned share of visitors at the start, if declared."}
-      - {name: last_weight, data_type: double, description: Its share after the last step of a ramp or a bandit.}
+      - {name: last_weight, data_type: double, description: "Its share after the last step of a ramp, or a bandit's on the last day of the data."}
 
   - name: program_results
     description: >

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -70,6 +71,27 @@ def test_live_weights_start_at_the_coming_midnight_and_can_be_superseded_until_t
         < datetime.fromisoformat(flag["schedule"][1]["starts_at"]) - datetime.now(UTC)
         <= timedelta(1)
     )
+
+
+@pytest.mark.parametrize("renames", range(4))
+def test_the_log_holds_what_the_flag_file_served_wherever_a_build_is_killed(workspace, monkeypatch, renames):
+    publish(workspace, 0.6, as_of="2025-03-05")
+    rename, left = Path.replace, iter(range(renames))
+
+    def rename_until_killed(path, target):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        return rename(path, target)
+
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(Path, "replace", rename_until_killed)
+        publish(workspace, 0.7, as_of="2025-03-06")
+    flag = json.loads((workspace.root / "results/allocations.json").read_text())["experiments"]["e"]
+    was_served = [0.6, 0.7] if renames >= 2 else [0.6]
+    assert flag["schedule"][-1]["weights"]["B"] == was_served[-1]
+    assert [entry.weights["B"] for entry in read_entries(workspace.root, "e")] == was_served
+    assert publish(workspace, 0.8, as_of="2025-03-07") == [*was_served, 0.8]
+    assert [path.name for path in (workspace.root / "allocations").iterdir()] == ["e.json"]
 
 
 def test_a_look_at_the_past_adds_nothing_to_a_live_log(workspace):

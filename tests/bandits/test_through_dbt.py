@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from liftwell.errors import InputError
-from tests.workspaces import Workspace
+from tests.workspaces import Results, Workspace, assert_same_results
 
 # experiment -> device -> each variant's conversion rate
 RATES = {
@@ -118,17 +118,24 @@ def test_a_bandits_segments_are_the_values_that_the_flag_service_knows(built):
     assert flags(built)["tiered"]["schedule"][-1]["segments"].keys() == {"1", "2", "3"}
 
 
+def test_the_last_weight_is_the_one_that_the_last_visitors_met(built):
+    met = json.loads(logs(built)["spending.json"])["entries"][0]["weights"]["C"]
+    assert built.row("variants", experiment="spending", variant="C")["last_weight"] == pytest.approx(met)
+
+
 def test_the_sample_ratio_check_follows_the_published_weights(built):
     assert [
         row["passed"] for row in built.query("from experiment_health where check_name = 'sample_ratio'")
     ] == [True] * 5
 
 
-def test_neither_a_rebuild_from_nothing_nor_a_failed_build_touches_the_log(built):
+def test_neither_a_rebuild_from_nothing_nor_a_failed_build_touches_the_log(built, tmp_path):
     before, served = logs(built), flags(built)
+    shutil.copytree(built.root / "results", tmp_path / "results")
     (built.root / "warehouse.duckdb").unlink()
     shutil.rmtree(built.root / "results")
     built.build("--full-refresh")
+    assert_same_results(built, Results(tmp_path))
     assert (logs(built), flags(built)) == (before, served)
 
     built.configure(as_of="2025-03-04")
