@@ -1,5 +1,6 @@
 """Store pilots on the simulated chain: 300 stores, 20 of them in a pilot of 28 days."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -76,15 +77,25 @@ def small_chain_with_an_erratic_store(rng: np.random.Generator, runs: int) -> It
 
 
 @check(quick=False)
-def stores_picked_after_a_bad_month(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
-    hits = []
+def stores_picked_but_declared_random(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
+    hits, found = defaultdict(list), []
     for _ in range(runs // 25):
         chain = simulate_chain(rng)
         months = chain.series["turnover"][:, :-PILOT_DAYS].reshape(-1, 3, PILOT_DAYS).sum(axis=2)
-        design = _last_weeks(chain, chain.store_ids[np.argsort(months[:, 2] / months.sum(axis=1))[:20]])
-        hits.append([_test(chain, design, method).p_value <= 0.05 for method in REGRESSIONS])
-    for method, found in zip(REGRESSIONS, np.transpose(hits), strict=True):
-        yield rate(f"{method}, declared random", "false positives", found)
+        worst_first = chain.store_ids[np.argsort(months[:, 2] / months.sum(axis=1))]
+        worst = _last_weeks(chain, worst_first[:20])
+        designs = {
+            "the worst last month": worst,
+            "from the worse half": _last_weeks(chain, rng.permutation(worst_first[:150])[:20]),
+            "one region": _last_weeks(chain, chain.store_ids[chain.attributes["region"] == "north"][:20]),
+        }
+        for setting, design in designs.items():
+            hits[f"ridge, {setting}"].append(_test(chain, design, "ridge").p_value <= 0.05)
+        hits["time_weights, the worst last month"].append(_test(chain, worst, "time_weights").p_value <= 0.05)
+        found.append(_test(inject(chain, worst, turnover=0.05), worst, "ridge").lift_low > 0)
+    for setting, rejected in hits.items():
+        yield rate(setting, "false positives", rejected, high=0.065)
+    yield rate("ridge, the worst last month, lift 5%", "power", found, 0.8)
 
 
 @check(quick=False)

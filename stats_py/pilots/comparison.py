@@ -1,6 +1,6 @@
 """One metric at one launch: actual against counterfactual, for the pilot or any group of donors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from stats_py.arrays import Flags, Floats, Ints
 from stats_py.missing import divide
 from stats_py.pilots.methods import METHODS, Counterfactual
+from stats_py.pilots.picking import Picking
 from stats_py.pilots.window import Window
 
 STORES_AT_ONCE = 10_000
@@ -100,6 +101,8 @@ class Comparison:
     series: tuple[Series, ...]
     donors: Ints
     pilot: Ints
+    picking: Picking | None = None
+    _corrections: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def pilot_group(self) -> Ints:
@@ -107,6 +110,19 @@ class Comparison:
 
     def outcome(self, method: str, groups: Ints, hidden: Flags | None = None) -> Outcome:
         """Compare groups with their counterfactuals, without the `hidden` stores x periods."""
+        outcome = self._uncorrected(method, groups, hidden)
+        outcome.predicted[0] *= self._correction(method)[groups]
+        return outcome
+
+    def by_period(self, method: str) -> tuple[Floats, Floats, Floats]:
+        """Return the pilot's actual and predicted value in each period, and the stores behind them."""
+        paths = [series.paths(method, self.pilot_group)[:, 0] for series in self.series]
+        paths[0][1] *= self._correction(method)[self.pilot_group[0], None]
+        in_every_series = np.prod([seen for _, _, seen in paths], axis=0)
+        actual, predicted, stores = (np.stack(paths, axis=1) * in_every_series).sum(axis=2)
+        return quotient(actual), quotient(predicted), stores[0]
+
+    def _uncorrected(self, method: str, groups: Ints, hidden: Flags | None = None) -> Outcome:
         parts = np.array_split(groups, 1 + groups.size // STORES_AT_ONCE)
         totals = [
             np.concatenate([series.paths(method, part, hidden).sum(axis=-1) for part in parts], axis=1)
@@ -114,9 +130,11 @@ class Comparison:
         ]
         return Outcome(*np.stack(totals, axis=1))
 
-    def by_period(self, method: str) -> tuple[Floats, Floats, Floats]:
-        """Return the pilot's actual and predicted value in each period, and the stores behind them."""
-        paths = [series.paths(method, self.pilot_group)[:, 0] for series in self.series]
-        in_every_series = np.prod([seen for _, _, seen in paths], axis=0)
-        actual, predicted, stores = (np.stack(paths, axis=1) * in_every_series).sum(axis=2)
-        return quotient(actual), quotient(predicted), stores[0]
+    def _correction(self, method: str) -> Floats:
+        """Return the factor on each store's counterfactual: 1, unless the pilot was picked by its results."""
+        if self.picking is None:
+            return np.ones(len(self.donors) + len(self.pilot))
+        if method not in self._corrections:
+            each_donor = self._uncorrected(method, np.arange(len(self.donors))[:, None])
+            self._corrections[method] = self.picking.correction(each_donor.ratios())
+        return self._corrections[method]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stats_py.pilots.comparison import Outcome
-from stats_py.pilots.panel import Design
+from stats_py.pilots.comparison import Comparison, Outcome
+from stats_py.pilots.panel import CannotJudge, Design
 from stats_py.pilots.results import Result
 from stats_py.pilots.roster import Gap, Store
+from stats_py.pilots.trial import Trial
 from stats_py.pilots.validation import Validation
 
 TRADE_OFFS = {
@@ -52,6 +53,22 @@ def design_checks(design: Design) -> Iterator[Check]:
     yield check(
         "shared_stores", shared and f"Also in another pilot, during this one or its history: {shared}."
     )
+
+
+def picking_checks(trial: Trial, comparison: Comparison) -> Iterator[Check]:
+    """Say where the test departs from the recorded selection."""
+    try:
+        names = ", ".join(trial.placebo_strata(comparison, comparison.pilot).crowded)
+    except CannotJudge as obstacle:
+        yield check(obstacle.reason, str(obstacle))
+        return
+    yield check("picked_by_attribute", names and f"The stores are alike in {names}, so the placebos are too.")
+    widening = comparison.picking.widening if comparison.picking else 1
+    detail = (
+        "The stores' results just before the start were unlike those of other groups. The lift allows for how "
+        f"such stores go on, and its interval is {widening:.1f} times as wide."
+    )
+    yield check("picked_by_results", detail if comparison.picking else None)
 
 
 def store_checks(stores: Sequence[Store], gaps: Sequence[Gap]) -> Iterator[Check]:

@@ -101,6 +101,7 @@ def _add_details(
     if metric.name == trial.design.primary:
         found.stores = list_stores(trial, comparison)
         found.matches += list_matches(trial, comparison)
+        found.health += health.picking_checks(trial, comparison)
         if result.reason is None:
             outcome, store_ids = (
                 comparison.outcome(default, comparison.pilot_group),

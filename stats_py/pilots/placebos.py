@@ -19,6 +19,8 @@ class Strata(NamedTuple):
 
     pilot: Ints
     pool: Ints
+    crowded: tuple[str, ...] = ()
+    """The attributes that the stores were plainly chosen by, though the pilot does not say so."""
 
     def _cells(self) -> list[tuple[Ints, Ints]]:
         return [

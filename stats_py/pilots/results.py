@@ -8,10 +8,11 @@ from functools import cache
 import numpy as np
 
 from stats_py.arrays import Floats
+from stats_py.missing import divide
 from stats_py.pilots.comparison import Comparison, Outcome
 from stats_py.pilots.methods import METHODS
 from stats_py.pilots.panel import CannotJudge, Metric
-from stats_py.pilots.placebos import PlaceboTest, placebo_count, placebo_test
+from stats_py.pilots.placebos import PlaceboTest, log_error, placebo_count, placebo_test
 from stats_py.pilots.trial import Trial
 
 STILL_RUNNING = ("not_started", "not_ended")
@@ -96,7 +97,11 @@ class Placebos:
     ) -> PlaceboTest:
         """Test the pilot's ratio against the same statistic of the placebos' outcome."""
         from_pilot = outcome.selling_only(self._groups >= len(self._comparison.donors))
-        return placebo_test(ratio, ratios(outcome), ratios(from_pilot), self._alpha)
+        whole, part = ratios(outcome), ratios(from_pilot)
+        if picking := self._comparison.picking:
+            widened = np.exp(picking.widening * log_error(whole))
+            whole, part = widened, np.nan_to_num(divide(part, whole)) * widened
+        return placebo_test(ratio, whole, part, self._alpha)
 
 
 def by_day(trial: Trial, metric: Metric, comparison: Comparison, default: str) -> Iterator[Day]:

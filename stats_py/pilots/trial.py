@@ -1,5 +1,6 @@
 """A pilot placed at a launch date, real or past: which stores take part, and how they are compared."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,7 @@ from stats_py.pilots.methods import METHODS
 from stats_py.pilots.methods.neighbours import MATCHING_DAYS
 from stats_py.pilots.methods.synthetic_control import MAX_STORES
 from stats_py.pilots.panel import MIN_HISTORY_DAYS, RECENT_DAYS, CannotJudge, Design, Metric, Panel
+from stats_py.pilots.picking import DRAWS, PLAINLY_UNUSUAL, UNUSUAL, crowding_p_value, find_picking
 from stats_py.pilots.placebos import MIN_PLACEBOS, Strata
 from stats_py.pilots.window import fill_window, last_days
 
@@ -44,6 +46,7 @@ class Trial:
         self.is_pilot = self.is_listed & self.has_history
         self.is_donor = self.has_history & ~self.is_listed & ~self.is_elsewhere
         self._last_series: dict[tuple[str, bytes], Series] = {}
+        self._strata: dict[tuple[bytes, bytes, bool], Strata] = {}
 
     def values(self, series: str) -> Floats:
         return self.panel.between(series, self.launch - self.history, self.launch + self.length)
@@ -86,7 +89,11 @@ class Trial:
         ].tolist():
             detail = f"No positive {metric.name} before the start in {', '.join(lacking)}."
             raise CannotJudge("non_positive_baseline", detail)
-        return comparison
+        try:
+            groups = self.placebo_strata(comparison, comparison.pilot).draw(DRAWS, np.random.default_rng(2))
+        except CannotJudge:  # there will be no test, and that is reported with the results
+            return comparison
+        return replace(comparison, picking=find_picking([each.window for each in comparison.series], groups))
 
     def placebo_strata(self, comparison: Comparison, pilot: Ints, *, by_size: bool = False) -> Strata:
         """Return the strata for drawing groups like `pilot` from all the compared stores, or say why not."""
@@ -98,14 +105,11 @@ class Trial:
         needed = max(MIN_DONORS, DONORS_PER_STORE * len(pilot))
         if len(donors) < needed:
             raise CannotJudge("too_few_donors", f"A test needs {needed} other stores, and has {len(donors)}.")
-        for attributes in self._selections(pilot):
-            codes = self._stratum_codes(attributes)
-            if by_size:
-                codes = codes * (SIZE_BINS + 1) + self.size_bins
-            strata = Strata(codes[pilot], codes[np.concatenate([donors, comparison.pilot])])
-            if strata.distinct_groups() > MIN_PLACEBOS:
-                return strata
-        raise CannotJudge("too_few_placebos", "Too few other stores are like the pilot's to form placebos.")
+        pool = np.concatenate([donors, comparison.pilot])
+        key = (pilot.tobytes(), pool.tobytes(), by_size)
+        if key not in self._strata:
+            self._strata[key] = self._strata_like(pilot, pool, by_size)
+        return self._strata[key]
 
     @cached_property
     def size_bins(self) -> Ints:
@@ -127,6 +131,31 @@ class Trial:
             return (self.size_bins + 1).astype(str)
         known = ", ".join(sorted({"size", *self.panel.attributes}))
         raise CannotJudge("unknown_attribute", f"Stores have no '{name}'. They have: {known}.")
+
+    def _strata_like(self, pilot: Ints, pool: Ints, by_size: bool) -> Strata:
+        """Follow the selection, and also any attribute of which it would seldom give the pilot's mix."""
+
+        def first_usable(*selections: tuple[str, ...]) -> tuple[tuple[str, ...], Strata]:
+            for attributes in selections:
+                codes = self._stratum_codes(attributes)
+                if by_size:
+                    codes = codes * (SIZE_BINS + 1) + self.size_bins + 1
+                if (strata := Strata(codes[pilot], codes[pool])).distinct_groups() > MIN_PLACEBOS:
+                    return attributes, strata
+            alike = " and ".join(selections[-1]) or "any way"
+            raise CannotJudge("too_few_placebos", f"Too few other stores are like the pilot's in {alike}.")
+
+        selection, strata = first_usable(*self._selections(pilot))
+        groups, p_values = pool[strata.draw(DRAWS, np.random.default_rng(3))], {}
+        for name in sorted({"size", *self.panel.attributes} - set(selection)):
+            levels = self._stratum_codes((name,))
+            # Levels of a few stores each, such as addresses, leave nothing to draw from.
+            if len(np.unique(levels[pool])) * (DONORS_PER_STORE + 1) <= len(pool):
+                p_values[name] = crowding_p_value(levels[pilot], levels[groups], levels[pool], strata)
+        unusual, plain = (
+            tuple(name for name, p in p_values.items() if p <= level) for level in (UNUSUAL, PLAINLY_UNUSUAL)
+        )
+        return first_usable(selection + unusual, selection + plain)[1]._replace(crowded=plain)
 
     def _selections(self, pilot: Ints) -> list[tuple[str, ...]]:
         """Return the recorded selection, or else guesses from the finest to the coarsest safe one."""
