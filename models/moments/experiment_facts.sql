@@ -68,6 +68,7 @@ gaps as (
 enrolment as (
     select
         experiment,
+        min(date) as first_date,
         max(date) as last_date
     from {{ ref('liftwell', 'slot_counts') }}
     group by experiment
@@ -80,6 +81,7 @@ select
     experiments.start_date,
     experiments.end_date,
     experiments.last_date,
+    enrolment.first_date as first_exposure_date,
     experiments.keeps_multi_variant,
     experiments.factors,
     experiments.audience,

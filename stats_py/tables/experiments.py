@@ -171,7 +171,7 @@ def _without_winner(facts: Row, harmless: Sequence[Variant], comparisons: int) -
 
 def _keep_running(facts: Row, row: Row, state: str, comparisons: int | None) -> Advice:
     last_date, visitors = facts["last_date"], facts["visitors"] or 0
-    elapsed = (last_date - facts["start_date"]).days + 1 if last_date and visitors else 0
+    elapsed = (last_date - facts["first_exposure_date"]).days + 1 if last_date and visitors else 0
     days, until = None, "and set an end date, as no end is in sight"
     if final_date := _final_date(facts, row):
         days = max((final_date - last_date).days, 1) if last_date else None

@@ -43,6 +43,7 @@ def built(tmp_path_factory):
     declare("lagging", "behind")
     declare("open", "cut_short", window_days=2)
     declare("closed", "cut_short", window_days=2, closed_windows_only=True)
+    declare("launched_late", start="2025-02-01", end=None, planned_visitors=3 * VISITORS)
     declare("early", start="2025-02-01", end="2025-02-10")
     declare("future", start="2025-06-01", end=None)
     for name in ("banner", "variants", "check_out"):
@@ -55,6 +56,7 @@ def built(tmp_path_factory):
         "triggered",
         "lagging",
         "early",
+        "launched_late",
         "Banner",
         "checkout",
     ]
@@ -124,6 +126,11 @@ def test_a_busy_table_that_is_behind_the_events_has_no_final_test(built):
         "quiet": (True, False),
     }
     assert built.row("experiments", experiment="lagging")["decision"] == "keep_running"
+
+
+def test_days_remaining_go_at_the_pace_since_the_first_exposure(built):
+    # A third of the planned visitors came in the 20 days from March 1.
+    assert built.row("experiments", experiment="launched_late")["days_remaining"] == 2 * 20
 
 
 def test_windows_close_only_as_far_as_the_metrics_own_table_reaches(built):
