@@ -43,13 +43,16 @@ def edges_of(pairs: Ints) -> pa.Table:
 def cluster_ids(edges: pa.Table) -> dict[str, str]:
     """Return each visitor's cluster, from the models' own SQL. The data must follow the clusters of a build."""
     with duckdb.connect() as session:
-        session.register("edges", edges)
+        session.register("pairs", edges)
+        session.execute("create view edges as select *, null::timestamp as linked_at from pairs")
+        session.execute("create table graph_version as select 0 as graph, timestamp '9999-01-01' as ends_at")
+        session.execute("create table identities (anonymous_id text, user_id text, linked_at timestamp)")
         session.execute("create table person_links (anonymous_id text, user_id text, reason text)")
-        for name in ("network_ids", "network_links", "visitor_clusters"):
+        for name in ("network_ids", "network_links", "propagated_clusters"):
             model = jinja2.Template((PACKAGE_ROOT / "models" / "networks" / f"{name}.sql").read_text())
             sql = model.render(ref=lambda _package, table: table, config=lambda **_: "")
             session.execute(f"create table {name} as {sql}")
-        return dict(session.execute("select visitor_id, cluster_id from visitor_clusters").fetchall())
+        return dict(session.execute("select visitor_id, cluster_id from propagated_clusters").fetchall())
 
 
 def expected_messages(pairs: Ints, is_treated: NDArray[np.bool_]) -> NDArray[np.float64]:

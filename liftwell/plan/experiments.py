@@ -10,6 +10,7 @@ from liftwell.definitions.experiment import NETWORK, Experiment, dimension_colum
 from liftwell.definitions.metric import Metric
 from liftwell.definitions.values import to_utc
 from liftwell.feeds.names import snake_case
+from liftwell.networks.record import record_path
 from liftwell.workspace import Workspace
 
 Row = dict[str, Any]
@@ -36,7 +37,7 @@ def plan_experiments(workspace: Workspace) -> dict[str, list[Row]]:
         parts["experiments"] = [options | {"definition": digest([options, parts])}]
         for part, rows in parts.items():
             tables[part] += [{"experiment": name} | row for row in rows]
-    return tables | {"history_roles": _history_roles(workspace)}
+    return tables | {"history_roles": _history_roles(workspace), "networks": _networks(workspace)}
 
 
 def digest(content: Any) -> str:
@@ -60,6 +61,20 @@ def _options(experiment: Experiment, workspace: Workspace) -> Row:
 
 def _cluster_column(experiment: Experiment) -> str | None:
     return snake_case(experiment.cluster) if experiment.cluster and experiment.cluster != NETWORK else None
+
+
+def _networks(workspace: Workspace) -> list[Row]:
+    by_network = {name: each for name, each in workspace.experiments.items() if each.cluster == NETWORK}
+    return [
+        {
+            "experiment": name,
+            "position": position,
+            "starts_at": workspace.utc(experiment.start),
+            "ends_at": experiment.end and workspace.utc(experiment.end),
+            "is_recorded": record_path(workspace.root, name).exists(),
+        }
+        for position, (name, experiment) in enumerate(by_network.items(), start=1)
+    ]
 
 
 def _weights(name: str, experiment: Experiment, workspace: Workspace) -> list[Row]:

@@ -11,7 +11,7 @@ from liftwell.workspace import SETTINGS_FILE, Workspace
 Nodes = Mapping[str, Any]  # those of dbt's manifest, by id
 
 # Spark reads these, and cannot make them: they need Python, or a recursion that only DuckDB has.
-_MADE_FOR_SPARK = ("feed_files", "expected_revenue", "visitor_clusters")
+_MADE_FOR_SPARK = ("feed_files", "expected_revenue", "network_clusters")
 # Spark builds these and every `by_experiment` model, with all that they read.
 _REDUCED_ON_SPARK = ("feed_counts", "link_counts", "history", "overlap_moments")
 

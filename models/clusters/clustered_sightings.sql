@@ -2,15 +2,18 @@
 {{ config(materialized='replaced_view') }}
 
 with network as (
-    {% if liftwell.plan('experiments') | selectattr('is_clustered') | rejectattr('cluster_column') | list %}
+    {% if liftwell.plan('networks') %}
     select
+        clusters.experiment,
         id_keys.visitor_key,
         min(clusters.cluster_id) as cluster_id
-    from {{ ref('liftwell', 'visitor_clusters') }} as clusters
+    from {{ ref('liftwell', 'network_clusters') }} as clusters
     inner join {{ ref('liftwell', 'id_keys') }} as id_keys on clusters.visitor_id = id_keys.visitor_id
+    where clusters.experiment is not null
     group by all
     {% else %}
     select
+        '' as experiment,
         0 as visitor_key,
         '' as cluster_id
     {% endif %}
@@ -33,7 +36,7 @@ members as (
     inner join {{ ref('liftwell', 'exposure_kinds') }} as kinds on sightings.kind_key = kinds.kind_key
     left join {{ ref('liftwell', 'kind_attributes') }} as attributes
         on sightings.kind_key = attributes.kind_key and experiments.cluster_column = attributes.attribute
-    left join network on sightings.visitor_key = network.visitor_key
+    left join network on experiments.experiment = network.experiment and sightings.visitor_key = network.visitor_key
 ),
 
 clusters as (

@@ -31,7 +31,6 @@ spans as (
     select
         experiments.experiment,
         experiments.audience,
-        experiments.is_clustered and experiments.cluster_column is null as reads_edges,
         experiments.experiment in (
             select attributes.experiment
             from {{ liftwell.plan_rows('attributes', 'experiment string, attribute string') }} as attributes
@@ -108,13 +107,15 @@ inputs as (
     inner join {{ ref('liftwell', 'model_days') }} as model_days
         on spans.audience = model_days.model and model_days.day <= {{ liftwell.date_before('spans.reads_to') }}
 
+    {% if liftwell.plan('networks') %}
     union all
 
     select
-        spans.experiment,
-        feed_days.checksum
-    from spans
-    inner join feed_days on spans.reads_edges and feed_days.kind in ('edges', 'identities')
+        experiment,
+        {{ liftwell.checksum(['visitor_id', 'cluster_id']) }} as checksum
+    from {{ ref('liftwell', 'network_clusters') }}
+    group by experiment
+    {% endif %}
 ),
 
 fingerprints as (

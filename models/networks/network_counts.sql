@@ -1,8 +1,19 @@
--- One row: the size of the graph, and how well the clusters keep friends together.
-{{ config(materialized='by_graph') }}
+-- One row: the size of the graph, and how well the clusters on offer keep friends together.
+with nodes as (
+    select distinct
+        node,
+        visitor_id
+    from {{ ref('liftwell', 'network_ids') }}
+    where graph = 0
+),
 
-with members as (
-    select * from {{ ref('liftwell', 'visitor_clusters') }}
+-- Someone who came after the clusters were recorded is alone.
+members as (
+    select
+        nodes.node,
+        min(nodes.node) over (partition by coalesce(offered.cluster_id, nodes.visitor_id)) as label
+    from nodes
+    left join {{ ref('liftwell', 'visitor_clusters') }} as offered on nodes.visitor_id = offered.visitor_id
 ),
 
 sizes as (

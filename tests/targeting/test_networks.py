@@ -29,7 +29,7 @@ def test_clusters_are_kept_until_the_graph_changes(tmp_path):
         run_dbt(tmp_path, ["run", "--select", "+visitor_clusters"])
         found = {row["visitor_id"]: row["cluster_id"] for row in workspace.warehouse("from visitor_clusters")}
         with duckdb.connect(tmp_path / "warehouse.duckdb") as warehouse:
-            warehouse.execute("update main_liftwell.visitor_clusters set cluster_id = 'kept'")
+            warehouse.execute("update main_liftwell.propagated_clusters set cluster_id = 'kept'")
         return found
 
     assert clusters(["ab", "cd"], ["xy"]) == {"a": "a", "b": "a", "c": "c", "d": "c"}

@@ -1,0 +1,1 @@
+"""The record of the clusters that each network experiment was randomised by."""
