@@ -118,9 +118,7 @@ class Trial:
         size = divide(np.nansum(recent, axis=1), self.is_open[:, self.recent].sum(axis=1))
         trading = np.flatnonzero(~np.isnan(size))
         bins = np.full(len(size), -1)
-        bins[trading[np.argsort(size[trading], kind="stable")]] = (
-            np.arange(len(trading)) * SIZE_BINS // len(trading)
-        )
+        bins[trading] = np.searchsorted(np.sort(size[trading]), size[trading]) * SIZE_BINS // len(trading)
         return bins
 
     def attribute(self, name: str) -> NDArray[np.str_]:
