@@ -9,6 +9,7 @@ from liftwell.bandits.schedule import weight_changes
 from liftwell.definitions.experiment import NETWORK, Experiment, dimension_columns
 from liftwell.definitions.metric import Metric
 from liftwell.definitions.values import to_utc
+from liftwell.event_mentions import event_filter
 from liftwell.feeds.names import snake_case
 from liftwell.networks.record import record_path
 from liftwell.workspace import Workspace
@@ -37,7 +38,11 @@ def plan_experiments(workspace: Workspace) -> dict[str, list[Row]]:
         parts["experiments"] = [options | {"definition": digest([options, parts])}]
         for part, rows in parts.items():
             tables[part] += [{"experiment": name} | row for row in rows]
-    return tables | {"history_roles": _history_roles(workspace), "networks": _networks(workspace)}
+    return tables | {
+        "history_roles": _history_roles(workspace),
+        "networks": _networks(workspace),
+        "metric_events": _metric_events(workspace),
+    }
 
 
 def digest(content: Any) -> str:
@@ -133,6 +138,16 @@ def _history_roles(workspace: Workspace) -> list[Row]:
     primary = {name for experiment in workspace.experiments.values() for name in experiment.metrics.primary}
     metrics = [workspace.metrics[name] for name in sorted(primary)]
     return [_role(metric, "primary", None) for metric in metrics if not metric.is_built_in]
+
+
+def _metric_events(workspace: Workspace) -> list[Row]:
+    """The events that each metric on the feeds asks for by name, or None."""
+    return [
+        {"metric": name, "event_name": event_name}
+        for name, metric in workspace.metrics.items()
+        if not metric.reads_own_tables and not metric.is_built_in
+        for event_name in event_filter(metric.source).wanted or [None]
+    ]
 
 
 def _role(metric: Metric, role: str, experiment: Experiment | None) -> Row:

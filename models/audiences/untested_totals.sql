@@ -113,7 +113,7 @@ visitor_totals as (
             windows.visitor_id = metric_rows.visitor_id
             and windows.opens_at <= metric_rows.event_at
             and least(windows.closes_at, windows.reads_to) > metric_rows.event_at
-    where not windows.closed_windows_only or windows.closes_at <= coalesce(windows.lags_from, reach.data_through)
+    where not windows.closed_windows_only or windows.closes_at <= least(windows.lags_from, reach.data_through)
     group by windows.experiment_key, windows.window_key, windows.visitor_id
 ),
 

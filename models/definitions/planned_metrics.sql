@@ -1,5 +1,5 @@
 -- One row per experiment and metric. Metrics with the same window share a window_key, and are reduced together.
--- lags_from is where a metric's own table stops, if that is before the experiment's last window closes.
+-- lags_from is where a metric's data stops, if that is before the experiment's last window closes.
 {% set columns = '
     metric string, role string, type string, description string, lower_is_better boolean, harm_margin double,
     in_points boolean, cap double, robust boolean, window_days double, window_start_days double,

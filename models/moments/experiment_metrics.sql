@@ -39,6 +39,6 @@ select
         {{ liftwell.local_date('least(metrics.final_at, reach.data_through)') }}
         - {{ liftwell.date_before('metrics.lags_from') }} as int
     ) - 1, 0) as missing_days,
-    coalesce(coalesce(metrics.lags_from, reach.data_through) >= metrics.final_at, false) as is_final
+    coalesce(least(metrics.lags_from, reach.data_through) >= metrics.final_at, false) as is_final
 from metrics
 cross join {{ ref('liftwell', 'data_reach') }} as reach

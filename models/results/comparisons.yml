@@ -58,7 +58,7 @@ models:
         {name: first_crossing_date, data_type: date, description: "The first date, so far, that ended `better` or `worse`."}
       - &is_final {name: is_final, data_type: boolean, description: Whether the experiment has ended and its last window has closed.}
       - &is_partial {name: is_partial, data_type: boolean, description: Whether some counted visitors' windows are still open.}
-      - {name: waiting_visitors, data_type: bigint, description: "Visitors who are left out until their window closes, or the metric's own table reaches them."}
+      - {name: waiting_visitors, data_type: bigint, description: "Visitors who are left out until their window closes, or the metric's data reaches them."}
       - {name: skipped_units, data_type: bigint, description: Units in periods in which the variant cannot be compared with the control.}
       - {name: cap_low, data_type: double, description: "With `cap`, the value to which lower totals were raised."}
       - {name: cap_high, data_type: double, description: "With `cap`, the value to which higher totals were lowered."}

@@ -36,9 +36,9 @@ with windows as (
 
 select
     * except (closed_windows_only, delay_days, lags_from, known_at),
-    closes_at <= coalesce(lags_from, {{ data_through }}) as is_closed,
+    closes_at <= least(lags_from, {{ data_through }}) as is_closed,
     case
-        when closed_windows_only then closes_at <= coalesce(lags_from, {{ data_through }})
+        when closed_windows_only then closes_at <= least(lags_from, {{ data_through }})
         when lags_from is not null then opens_at < lags_from
         else delay_days = 0 or known_at < {{ data_through }}
     end as is_counted,
