@@ -1,4 +1,5 @@
 -- New randomised units per experiment, period and variant: by date, and apart from that by segment.
+-- The multivariate cells, whose dimension is empty, come by date.
 {{ config(materialized='replaced_view') }}
 
 with counts as (
@@ -23,12 +24,11 @@ select
     counts.experiment,
     counts.period,
     counts.variant,
-    null as date,
+    case when segments.dimension = '' then counts.date end as date,
     segments.dimension,
     segments.segment,
     cast(sum(counts.units) as bigint) as units
 from counts
 inner join {{ ref('liftwell', 'kind_segments') }} as segments
     on counts.experiment_key = segments.experiment_key and counts.group_key = segments.kind_key
-where segments.dimension <> ''
 group by all

@@ -10,4 +10,4 @@ models:
       - {name: classic_p_value, data_type: double, description: "For `sample_ratio`, the one-look chi-squared p-value."}
       - {name: detail, data_type: varchar, description: "What was found, in words."}
       - {name: reason, data_type: varchar, description: "Why the check failed or could not be made."}
-      - {name: withholds, data_type: varchar, description: "The verdicts that this failure withholds: `all`, `segments` or null."}
+      - {name: withholds, data_type: varchar, description: "The verdicts that this failure withholds: `all`, `segments`, `cells` (the factor model) or null."}

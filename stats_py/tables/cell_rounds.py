@@ -26,4 +26,4 @@ def cell_rounds(moments: pa.Table, design: Design, facts: pa.Table) -> pa.Table:
         for row in grid.rounds.to_pylist()
     ]
     table = pa.Table.from_pylist(rows, _SCHEMA)
-    return to_table(columns_of(table) | {"reason": withholding_reasons(table, design.health, "all")})
+    return to_table(columns_of(table) | {"reason": withholding_reasons(table, design.health, "all", "cells")})

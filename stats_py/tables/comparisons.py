@@ -102,6 +102,8 @@ def compare_with_control(
     withheld = withholding_reasons(keys, design.health, "all", *["segments"] * is_split)
 
     evidence = _evidence(arms, settings)
+    # A difference between unlike groups of respondents is not the variant's effect on the answers.
+    withheld = np.where(evidence.notes["response_bias"] & ~is_given(withheld), "response_bias", withheld)
     errors = None if design.model_errors is None else look_up(keys, design.model_errors, METRIC_KEYS)
     if errors is not None:
         evidence = _with_model_error(evidence, arms, errors)

@@ -30,6 +30,7 @@ SETTINGS = ["harm_margin", "alpha", "sequential", "planned_visitors", "final_dat
 SETTINGS += ["window_start_days", "window_days", "delay_days"]
 LEADING_COLUMNS = ["metric", "lift", "lift_low", "lift_high", "first_crossing_date"]
 LONGEST_FORECAST_DAYS = 365
+TOO_LITTLE = ("no_units", "no_control", "too_few_units", "too_early", "too_few_clusters")
 
 
 class Advice(NamedTuple):
@@ -58,9 +59,14 @@ class Variant:
 
     @property
     def doubts(self) -> list[Row]:
-        """Guardrails whose margin of harm is not yet ruled out."""
-        with_margin = (row for row in self.guardrails if row["harm_margin"] is not None)
-        return [row for row in with_margin if row["verdict"] not in ("safe", "better")]
+        """Guardrails that cannot speak yet, or whose margin of harm is not ruled out."""
+        return [
+            row
+            for row in self.guardrails
+            if row["verdict"] == "withheld"
+            or (row.get("waiting_visitors") and row["reason"] in TOO_LITTLE)
+            or (row["harm_margin"] is not None and row["verdict"] not in ("safe", "better"))
+        ]
 
     @property
     def strength(self) -> tuple[int, float, float]:
@@ -132,9 +138,9 @@ def advise(facts: Row, rows: Sequence[Row], failed_checks: Sequence[Row]) -> Adv
         )
     if winners:
         win, doubt = winners[0].wins[0], winners[0].doubts[0]
+        margin = "" if doubt["harm_margin"] is None else f" of {doubt['harm_margin'] * 100:g}%"
         state = (
-            f"with {win['variant']}, {_effect(win)}, but harm of {doubt['harm_margin'] * 100:g}% "
-            f"to {doubt['metric']} is not ruled out"
+            f"with {win['variant']}, {_effect(win)}, but harm{margin} to {doubt['metric']} is not ruled out"
         )
         if all(row["is_final"] for row in winners[0].doubts):
             return Advice("stop", f"Stop without shipping: {state}.", win)

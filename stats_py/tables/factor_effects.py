@@ -43,7 +43,7 @@ def factor_effects(moments: pa.Table, design: Design, facts: pa.Table) -> pa.Tab
     levels = pa.Table.from_pylist([row for grid in grids for row in _level_rows(grid)], _FITTED)
     terms, term = distinct(levels, TERM_KEYS), group_ids(levels, TERM_KEYS)
 
-    withheld = withholding_reasons(terms, design.health, "all")
+    withheld = withholding_reasons(terms, design.health, "all", "cells")
     reason = np.where(is_given(withheld), withheld, texts(terms, "reason"))
     settings = look_up(terms, design.metrics, METRIC_KEYS)
     rules = replace(

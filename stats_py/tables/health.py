@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from stats_py.tables.checks import Finding, allocation, effects, feed, outcomes
+from stats_py.tables.checks import Finding, allocation, effects, feed, levels, outcomes
 from stats_py.tables.checks.names import Names, check_event_names, check_exposure_names
-from stats_py.tables.columns import sort_rows
+from stats_py.tables.columns import equals, sort_rows
 from stats_py.tables.comparisons import Design
 
 SCHEMA = pa.schema(
@@ -41,7 +41,8 @@ def experiment_health(
     """
     experiments = sort_rows(facts, ["experiment"])
     each = experiments.to_pylist()
-    allocations = list(allocation.read_allocations(experiments, design.variants, enrolment))
+    is_cell = equals(enrolment, "dimension", "")
+    allocations = list(allocation.read_allocations(experiments, design.variants, enrolment.filter(~is_cell)))
     rows = design.read(moments)
 
     checks: dict[str, Iterable[Finding]] = {}
@@ -53,6 +54,7 @@ def experiment_health(
         "empty_variant": map(allocation.check_empty_variant, allocations),
         "split_change": map(allocation.check_split_change, allocations),
         "contamination": map(feed.check_contamination, each),
+        "level_change": levels.check_level_change(experiments, enrolment.filter(is_cell)),
         "segment_sample_ratio": map(allocation.check_segment_ratio, allocations),
         "undeclared_variant": map(feed.check_undeclared_variant, each),
         "stale_feed": map(feed.check_stale_feed, each),

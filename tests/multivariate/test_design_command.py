@@ -51,6 +51,14 @@ def test_rounds_close_in_on_the_best_cell_despite_a_shift_between_them(tmp_path)
     assert effect["effect_low"] < 4 / 3 < effect["effect_high"] < 1.6
     assert workspace.row("cell_results", is_best=True)["cell"].startswith("f0=007, f1=off")
     assert "Round 3 of page" in design(workspace, "page").output
+    assert workspace.row("experiment_health", check_name="level_change")["passed"]
+
+    # Undeclared, the second round's higher baseline would be credited to its levels.
+    page_file = tmp_path / "experiments/page.yml"
+    page_file.write_text(page_file.read_text().replace("2025-03-08", "2025-03-12"))
+    effect = workspace.build().row("factor_effects", factor="f0", level="007")
+    assert (effect["reason"], effect["p_value"]) == ("undeclared_round", None)
+    assert "2025-03-09" in workspace.row("experiment_health", check_name="level_change")["detail"]
 
 
 def test_a_proposal_is_repeatable_and_not_overwritten_unasked(tmp_path):

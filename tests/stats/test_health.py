@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from stats_py.tables.columns import with_values
 from stats_py.tables.experiments import experiments
 from stats_py.tables.health import experiment_health
 from stats_py.tables.results import daily_results, experiment_results
@@ -16,6 +17,7 @@ FACTS = {
     "description": "",
     "is_declared": True,
     "start_date": START,
+    "first_exposure_date": START,
     "end_date": START + 14,
     "last_date": START + 9,
     "visitors": 20_000,
@@ -180,6 +182,26 @@ GUARDED = {"metric": ["a", "b"], "role": ["primary", "guardrail"]}
 )
 def test_each_experiment_gets_a_sentence(advise, means, settings, summary):
     assert advise(means, **settings)[0]["summary"].startswith(summary)
+
+
+def test_nothing_ships_while_a_guardrails_visitors_all_wait(tables):
+    facts, design = broadcast_table(FACTS), tables.design(weight=0.5, **GUARDED, **RUNNING)
+    moments = tables.moments({"A": normal(10), "B": normal(11)}, metric="a", date=START)
+    results = experiment_results(moments, design, daily_results(moments, design))
+    health = experiment_health(facts, enrolment([[10_000, 10_000]]), moments, design)
+
+    def decision(waiting):
+        known = with_values(results, waiting_visitors=waiting)
+        return experiments(facts, known, health, design.metrics).to_pylist()[0]["decision"]
+
+    assert (decision(0), decision(10_000)) == ("ship", "keep_running")
+
+
+def test_a_survey_that_loses_its_unhappy_respondents_does_not_win(tables):
+    scores = np.tile([0.0, 5, 10], 1000)
+    answered = {"A": np.ones(3000), "B": 1.0 * (scores > 0)}
+    row = tables.compare(*(moments_of(scores, w=w) for w in answered.values()), type="first")
+    assert (row["difference"], row["verdict"], row["reason"]) == (2.5, "withheld", "response_bias")
 
 
 def test_a_rate_that_rises_from_zero_is_given_in_points(tables):

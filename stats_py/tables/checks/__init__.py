@@ -15,7 +15,7 @@ class Finding(NamedTuple):
     p_value: float = math.nan
     classic_p_value: float = math.nan
     withholds: str | None = None
-    """Which verdicts a failure invalidates: 'all' or 'segments'."""
+    """Which verdicts a failure invalidates: 'all', 'segments' or 'cells'."""
 
 
 def unchecked(reason: str, detail: str) -> Finding:
