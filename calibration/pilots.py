@@ -1,14 +1,18 @@
 """Store pilots on the simulated chain: 300 stores, 20 of them in a pilot of 28 days."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 
 import numpy as np
 
+from benchmarks.pilot_accuracy import STUDIES, public_panel
 from calibration import Measurement, check, rate
-from stats_py.pilots.panel import TURNOVER, Design, Panel
+from stats_py.pilots.panel import TURNOVER, CannotJudge, Design, Panel
 from stats_py.pilots.placebos import PlaceboTest
 from stats_py.pilots.planning import effect_error_table
 from stats_py.pilots.results import Placebos
@@ -96,6 +100,29 @@ def stores_picked_but_declared_random(rng: np.random.Generator, runs: int) -> It
     for setting, rejected in hits.items():
         yield rate(setting, "false positives", rejected, high=0.065)
     yield rate("ridge, the worst last month, lift 5%", "power", found, 0.8)
+
+
+@check(quick=False)
+def stores_picked_on_real_sales(rng: np.random.Generator, _runs: int) -> Iterator[Measurement]:
+    """At each launch, two thirds of the stores with the worst last month, and likewise the best."""
+    if not (folder := os.environ.get("LIFTWELL_REFERENCE_DATA")):
+        return
+    for study in STUDIES:
+        chain, hits = public_panel(Path(folder), study.panel), []
+        month = 4 * chain.periods_per_week
+        for launch in range(study.launches.start, study.launches.stop, chain.periods_per_week):
+            blank = Design(chain.date_of(launch), chain.date_of(launch + month), (), selection=())
+            eligible = Trial(chain, blank).is_donor
+            sales = chain.series["turnover"][eligible, launch - 3 * month : launch]
+            change = np.nanmean(sales[:, -month:], axis=1) / np.nanmean(sales, axis=1)
+            for order in np.argsort(change), np.argsort(-change):
+                stores = rng.permutation(chain.store_ids[eligible][order[: study.stores * 3 // 2]])
+                design = replace(blank, stores=tuple(stores[: study.stores]))
+                with suppress(CannotJudge):
+                    hits.append([_test(chain, design, method).p_value <= 0.05 for method in REGRESSIONS])
+        for method, rejected in zip(REGRESSIONS, np.transpose(hits), strict=True):
+            setting = f"{method}, {study.panel.title()}, a bad or a good month"
+            yield rate(setting, "false positives", rejected, high=0.1)
 
 
 @check(quick=False)

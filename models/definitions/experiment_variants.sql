@@ -19,7 +19,8 @@ declared as (
         planned.is_control,
         planned.weight
     from planned
-    inner join {{ ref('liftwell', 'analysed_experiments') }} as experiments on planned.experiment = experiments.experiment
+    inner join {{ ref('liftwell', 'analysed_experiments') }} as experiments
+        on planned.experiment = experiments.experiment
     cross join {{ ref('liftwell', 'data_reach') }} as reach
     where not experiments.is_bandit or planned.period = 0 or planned.starts_at < reach.ends_at
 ),
