@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -65,6 +64,7 @@ def placebo_tests(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
         p_values.append([test.p_value for test in tests.values()])
     for setting, found in zip(tests, np.transpose(p_values), strict=True):
         yield rate(setting, "false positives", found <= 0.05, 0.02, 0.08)
+    yield rate("all of those", "withheld", np.isnan(p_values), high=0.01)
 
 
 @check(quick=False)
@@ -118,8 +118,7 @@ def stores_picked_on_real_sales(rng: np.random.Generator, _runs: int) -> Iterato
             for order in np.argsort(change), np.argsort(-change):
                 stores = rng.permutation(chain.store_ids[eligible][order[: study.stores * 3 // 2]])
                 design = replace(blank, stores=tuple(stores[: study.stores]))
-                with suppress(CannotJudge):
-                    hits.append([_test(chain, design, method).p_value <= 0.05 for method in REGRESSIONS])
+                hits.append([_test(chain, design, method).p_value <= 0.05 for method in REGRESSIONS])
         for method, rejected in zip(REGRESSIONS, np.transpose(hits), strict=True):
             setting = f"{method}, {study.panel.title()}, a bad or a good month"
             yield rate(setting, "false positives", rejected, high=0.1)
@@ -161,9 +160,13 @@ def _last_weeks(chain: Panel, stores: Sequence[str] | np.ndarray) -> Design:
 
 
 def _test(chain: Panel, design: Design, method: str) -> PlaceboTest:
+    """A verdict that is withheld finds nothing."""
     trial = Trial(chain, design)
     comparison = trial.compare_pilot(TURNOVER)
-    placebos = Placebos(trial, comparison)
+    try:
+        placebos = Placebos(trial, comparison)
+    except CannotJudge:
+        return PlaceboTest(np.nan, np.nan, np.nan, 0)
     return placebos.test(
         comparison.outcome(method, comparison.pilot_group).ratios()[0], placebos.outcome(method)
     )
