@@ -1,11 +1,5 @@
--- One row per graph to find clusters in: the edges dated before ends_at, or with no date. All have one version, which
--- changes with the edges, and with the identity links of the ids in them.
-with links as (
-    select * from {{ ref('liftwell', 'person_links') }}
-    where reason is null
-),
-
-graphs as (
+-- One row per graph to find clusters in: the edges dated before ends_at, or with no date. All share one version.
+with graphs as (
     select
         0 as graph,
         timestamp '9999-01-01' as ends_at
@@ -17,26 +11,13 @@ graphs as (
     where graph > 0
 ),
 
-checksums as (
-    select feed_days.checksum
-    from {{ ref('liftwell', 'feed_days') }} as feed_days
-    cross join {{ ref('liftwell', 'feed_reach') }} as reach
-    where feed_days.kind = 'edges' and coalesce(feed_days.last_at < reach.as_of, true)
-
-    union all
-
+cuts as (
     select {{ liftwell.checksum(['graph', 'ends_at']) }} as checksum from graphs
-
-    union all
-
-    select {{ liftwell.checksum(['anonymous_id', 'user_id']) }} as checksum
-    from links
-    where anonymous_id in (
-        select unnest([edges.visitor_id, edges.friend_id]) from {{ ref('liftwell', 'edges') }} as edges
-    )
 )
 
 select
-    *,
-    (select 'graph ' || sum(checksums.checksum) from checksums) as graph_version
+    graphs.*,
+    'graph ' || (edges.checksum + cuts.checksum) as graph_version
 from graphs
+cross join cuts
+cross join {{ ref('liftwell', 'edges_checksum') }} as edges
