@@ -28,6 +28,7 @@ def assemble_plan(workspace: Workspace, share_scan: bool = True) -> dict[str, An
         **experiments,
         **measures,
         "features": features,
+        "has_trend": True,
         "timezone": settings.timezone,
         "as_of": workspace.as_of,
         "version": digest([code_version(), settings.timezone, layout, aggregates]),

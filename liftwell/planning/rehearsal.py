@@ -41,6 +41,7 @@ def rehearsal_plan(workspace: Workspace, features: dict[str, bool]) -> dict[str,
     in_use = {name: is_used or plan["features"][name] for name, is_used in features.items()}
     return plan | {
         "features": in_use | {"rehearsal": True},
+        "has_trend": is_validation,
         "history_roles": [],
         "rehearsals": rehearsals,
         "rehearsal": {"buckets": buckets, "event": request.event},

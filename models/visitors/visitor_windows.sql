@@ -42,7 +42,10 @@ select
         when lags_from is not null then opens_at < lags_from
         else delay_days = 0 or known_at < {{ data_through }}
     end as is_counted,
-    -- The day on which the visitor joins the trend.
+    -- The day on which the visitor joins the trend. Where none is wanted it never comes, and all days are one.
+    {% if liftwell.plan('has_trend') %}
     {{ liftwell.local_date('case when closed_windows_only then closes_at - interval 1 microsecond else known_at end') }}
-        as entry_date
+    {% else %}
+    date '9999-01-01'
+    {% endif %} as entry_date
 from windows
