@@ -2,6 +2,9 @@
 {% set experiments = ref('liftwell', 'rehearsed_experiments') %}
 {% set rehearsal = liftwell.plan('rehearsal') if execute else {} %}
 {% set exposures = ref('liftwell', 'exposures') %}
+{% set spans = run_query(
+    'select experiment, starts_at::string, ends_at::string from ' ~ experiments ~ ' where has_history'
+) if liftwell.is_built(experiments) else [] %}
 
 with sightings as (
     select
@@ -19,30 +22,31 @@ with sightings as (
     {% endif %}
 ),
 
-visits as (
+-- One pass with a column per experiment costs half as much as a join to their overlapping spans.
+people as (
     select
-        visitor_id,
-        min(seen_at) as seen_at
+        coalesce(links.user_id, sightings.visitor_id) as visitor_id,
+        cast([
+            {%- for _, starts_at, ends_at in spans %}
+            min(case when seen_at >= timestamp '{{ starts_at }}' and seen_at < timestamp '{{ ends_at }}' then seen_at end)
+            {{- ',' if not loop.last }}
+            {%- endfor %}
+        ] as timestamp[]) as first_seen
     from sightings
-    where seen_at >= {{ liftwell.time_in(experiments, 'min(starts_at) filter (where has_history)') }}
-    group by visitor_id, {{ liftwell.local_date('seen_at') }}
+    left join {{ ref('liftwell', 'person_links') }} as links
+        on sightings.visitor_id = links.anonymous_id and links.reason is null
+    where sightings.seen_at >= {{ liftwell.time_in(experiments, 'min(starts_at) filter (where has_history)') }}
+    group by coalesce(links.user_id, sightings.visitor_id)
 ),
 
 first_visits as (
     select
-        experiments.experiment,
-        coalesce(links.user_id, visits.visitor_id) as visitor_id,
-        min(visits.seen_at) as exposed_at
-    from visits
-    left join {{ ref('liftwell', 'person_links') }} as links
-        on visits.visitor_id = links.anonymous_id and links.reason is null
-    inner join {{ experiments }} as experiments
-        on visits.seen_at >= experiments.starts_at and visits.seen_at < experiments.ends_at
-    where experiments.has_history
-    group by all
+        visitor_id,
+        cast(hash(visitor_id) % {{ rehearsal.buckets }} as string) as variant,
+        unnest(cast({{ spans | map('first') | list }} as string[])) as experiment,
+        unnest(first_seen) as exposed_at
+    from people
 )
 
-select
-    *,
-    cast(hash(visitor_id) % {{ rehearsal.buckets }} as string) as variant
-from first_visits
+select * from first_visits
+where exposed_at is not null
