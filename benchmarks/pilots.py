@@ -47,6 +47,7 @@ def main(stores: int = 15_000) -> None:
     time_pilot("plan the whole table", "plan", "--start", start)
     time_pilot("plan 40 stores, with 400 validation runs", "plan", *budget)
     time_pilot("judge with 199 placebos", "judge")
+    time_pilot("judge again, with nothing new", "judge")
 
 
 if __name__ == "__main__":
