@@ -33,10 +33,25 @@
                 "profiles.yml: Spark's time zone is " ~ zone ~ '. Set spark.sql.session.timeZone to UTC under server_side_parameters'
             ) }}
         {% endif %}
+        {% do liftwell.check_spark_clocks(step.get('clocks', [])) %}
     {% elif flags.WHICH in ('build', 'run') and 'model.liftwell.feed_files' in selected_resources %}
         {{ exceptions.raise_compiler_error(
             'Part of Liftwell runs on DuckDB, so dbt alone cannot build it on Spark. Run `liftwell build --target '
             ~ target.name ~ '`, or give dbt `--exclude package:liftwell+`'
+        ) }}
+    {% endif %}
+{% endmacro %}
+
+{# Spark takes its time zone rules from Java, which may be older than those that dated the experiments. #}
+{% macro check_spark_clocks(clocks) %}
+    {% set zone = liftwell.plan('timezone') %}
+    {% set wrong = run_query(
+        'select cast(min(utc) as string) from ' ~ liftwell.json_rows(tojson(clocks), {'utc': 'timestamp', 'shown': 'timestamp'})
+        ~ ' where shown <> ' ~ liftwell.utc_to_clock('utc', liftwell.text(zone))
+    )[0][0] %}
+    {% if wrong %}
+        {{ exceptions.raise_compiler_error(
+            "Spark's Java has outdated rules for " ~ zone ~ ': it shows the wrong time at ' ~ wrong ~ ' UTC. Update Java'
         ) }}
     {% endif %}
 {% endmacro %}

@@ -1,6 +1,7 @@
-"""Copies of the Parquet files whose types Spark cannot read."""
+"""Stand-ins for the Parquet files that Spark cannot read, by their types or by their names."""
 
 import glob
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,24 +10,27 @@ from liftwell.feeds.staging import StagedFile
 from liftwell.sql import identifier
 
 _READABLE = {
-    "TIMESTAMP_NS": "cast({} as timestamp)",
-    "TIMESTAMPTZ_NS": "cast({} as timestamptz)",
-    "TIME": "cast({} as string)",
-    "TIME_NS": "cast({} as string)",
-    "UUID": "cast({} as string)",
+    "TIMESTAMP_NS": "TIMESTAMP",
+    "TIMESTAMPTZ_NS": "TIMESTAMPTZ",
+    **dict.fromkeys(["TIME", "TIME_NS", "TIME WITH TIME ZONE", "INTERVAL", "UUID"], "VARCHAR"),
 }
+# A type, alone or inside a list, map or struct. The name of a struct's field is followed by a space or a quote.
+_UNREADABLE = re.compile(rf"\b({'|'.join(_READABLE)})(?=[\[,)]|$)")
 
 
-def readable_by_spark(file: StagedFile, copy: Path, session: Any) -> StagedFile:
-    """Return the file itself where Spark can read it. Otherwise write it to `copy`, and return that."""
+def readable_by_spark(file: StagedFile, stand_in: Path, session: Any) -> StagedFile:
+    """Return the file itself where Spark can read it. Otherwise make `stand_in` a copy or a link, and return that."""
     rows = session.read_parquet(glob.escape(file.parquet), hive_partitioning=False)
     casts = [
-        f"{_READABLE[type_].format(identifier(name))} as {identifier(name)}"
-        for name, type_ in zip(rows.columns, map(str, rows.types), strict=True)
-        if type_ in _READABLE
+        f"cast({name} as {_UNREADABLE.sub(lambda found: _READABLE[found[0]], type_)}) as {name}"
+        for name, type_ in zip(map(identifier, rows.columns), map(str, rows.types), strict=True)
+        if _UNREADABLE.search(type_)
     ]
-    # Spark takes files with such names for its own notes, and passes over them.
-    if not casts and not Path(file.parquet).name.startswith(("_", ".")):
+    if casts:
+        rows.select(f"* replace ({', '.join(casts)})").write_parquet(str(stand_in))
+    # Spark takes a colon for the end of a URL's scheme, and passes over files with such names as its own notes.
+    elif ":" in file.parquet or Path(file.parquet).name.startswith(("_", ".")):
+        stand_in.symlink_to(file.parquet)
+    else:
         return file
-    rows.select(f"* replace ({', '.join(casts)})" if casts else "*").write_parquet(str(copy))
-    return replace(file, parquet=str(copy))
+    return replace(file, parquet=str(stand_in))

@@ -28,11 +28,13 @@ from (values ('A', '2024-11-03 01:30:00'), ('B', '2025-03-09 02:30:00')) as cloc
 
 def write_awkward_workspace(root):
     workspace = write_cases(root)
-    folder = root / "data" / "a {b,c} [d]"
+    folder = root / "data" / "a {b,c} [d] 10:00"
     folder.mkdir()
     generator = np.random.default_rng(0)
     pq.write_table(_exposures(generator), folder / "exposures.parquet")
     pq.write_table(_events(generator), folder / "events.parquet")
+    (root / "data" / "a {e,f} [g]").mkdir()
+    pq.write_table(_events(generator), root / "data" / "a {e,f} [g]" / "events.parquet")
     feeds = [{"type": kind, "path": f"data/a*/{kind}.parquet"} for kind in ("events", "exposures")]
     feeds.append({"type": "exposures", "model": "local_exposures"})
     workspace.write("models/local_exposures.sql", LOCAL_EXPOSURES)
@@ -78,6 +80,7 @@ def _exposures(generator):
             "plan": generator.choice(["free", "\u00a0paid ", "é'\\", "", None], count).tolist(),
             "spend": generator.choice([0.5, 2, 1e-4, 1.5e-5, 1e7, 1.25e10, 1e16, np.nan], count),
             "team": visitors % 60,
+            "earlier_visits": pa.array([[0]] * count, pa.list_(pa.timestamp("ns"))),
             "colour": generator.choice(["red", 'a "blue"'], count),
             "size": generator.choice([1, 2], count),
         }
