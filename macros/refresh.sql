@@ -11,15 +11,17 @@
             {% set key = 'experiment_key' if 'experiment_key' in liftwell.columns_of(target) else 'experiment' %}
             delete from {{ target }} where {{ key }} not in (select {{ key }} from {{ status }} where not is_stale);
         {% endif %}
-        {% call(is_first) liftwell.for_each_piece(status, config.get('meta', {})) %}
-            {% if is_first and not keeps_rows %}
-                create or replace table {{ target }} as
-            {% else %}
-                insert into {{ target }} by name
-            {% endif %}
-            ({{ sql }}
-            );
-        {% endcall %}
+        {% if not keeps_rows or liftwell.has_stale(status) %}
+            {% call(is_first) liftwell.for_each_piece(status, config.get('meta', {})) %}
+                {% if is_first and not keeps_rows %}
+                    create or replace table {{ target }} as
+                {% else %}
+                    insert into {{ target }} by name
+                {% endif %}
+                ({{ sql }}
+                );
+            {% endcall %}
+        {% endif %}
     {% endcall %}
     {{ return(liftwell.committed(target)) }}
 {% endmaterialization %}
@@ -47,6 +49,8 @@
     )[0][0] %}
     {{ return((key or 0) | int) }}
 {% endmacro %}
+
+{% macro has_stale(status) %}{{ return(run_query('select 1 from ' ~ status ~ ' where is_stale') | length > 0) }}{% endmacro %}
 
 {# Stale experiments hold the highest keys. As a literal, the bound skips the others' stored rows unread. #}
 {% macro is_stale(experiment_key='experiment_key') -%}
