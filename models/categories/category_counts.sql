@@ -15,7 +15,8 @@ with category_rows as (
         {{ liftwell.text(metric.metric) }} as metric,
         visitor_id,
         event_at,
-        coalesce(nullif(value, ''), 'unknown') as category
+        -- `none` is for visitors with no row.
+        case when value = 'none' then 'none (a value)' else coalesce(nullif(value, ''), 'unknown') end as category
     from ({{ liftwell.metric_input(metric) }}) as metric_input
     {% endfor %}
 ),

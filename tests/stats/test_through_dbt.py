@@ -90,7 +90,7 @@ def built(tmp_path_factory):
         visitors = ids(f"rentals{variant}", 100)
         feeds.expose("rentals", visitors, variant)
         feeds.act("rent", visitors, at=START - DAY, genre="too soon")
-        feeds.act("rent", visitors[: drama + horror], genre=np.repeat(["drama", "horror"], [drama, horror]))
+        feeds.act("rent", visitors[: drama + horror], genre=np.repeat(["drama", "none"], [drama, horror]))
         feeds.act("rent", visitors[:drama], at=START + DAY, genre="a second one")
 
     # Three experiments share their visitors. One lifts only the first day, and only under another's treatment.
@@ -175,7 +175,7 @@ def test_a_visitor_counts_in_their_first_category(built):
     rows = built.query("from category_results where variant = 'B' order by category")
     assert {row["category"]: row["category_visitors"] for row in rows} == {
         "drama": 30,
-        "horror": 20,
+        "none (a value)": 20,
         "none": 50,
     }
     assert [rows[0]["share_difference"], rows[0]["chi_squared"]] == pytest.approx([-0.15, 4.825397])

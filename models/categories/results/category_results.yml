@@ -8,7 +8,9 @@ models:
       - {name: metric, data_type: varchar, description: The metric's name.}
       - {name: variant, data_type: varchar, description: The variant's name.}
       - {name: is_control, data_type: boolean, description: Whether the others are compared with this variant.}
-      - {name: category, data_type: varchar, description: "The category; `none` for no row, `unknown` for a row with no value."}
+      - name: category
+        data_type: varchar
+        description: The category; `none` for no row, `unknown` for a row with no value. A value of none is `none (a value)`.
       - {name: category_visitors, data_type: bigint, description: Visitors whose first category this is.}
       - {name: visitors, data_type: bigint, description: The variant's visitors in all categories.}
       - {name: share, data_type: double, description: The category's share of them.}
