@@ -61,7 +61,7 @@ def _follow_the_switch(workspace: Workspace, commit: Callable[[], None]) -> None
             settle_history(workspace)
             publish_weights(workspace)
     except (InputError, OSError) as error:
-        # dbt_run.py and macros/publishing.sql know this failure by its first words.
+        # dbt_failures.py and macros/publishing.sql know this failure by its first words.
         raise InputError(
             f"The results were published, but a later step failed. Build again.\n{error}"
         ) from None
