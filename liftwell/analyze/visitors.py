@@ -113,7 +113,7 @@ def _variants(table: Table, column: Column, sql: str, control: str) -> list[str]
 
 
 def _spelling(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\0", "").split()).rstrip(".")
 
 
 def _check_blanks(table: Table, column: Column, is_blank: str, request: Request) -> bool:

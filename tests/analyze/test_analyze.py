@@ -144,6 +144,7 @@ def test_repeated_visitors(write, options, spend):
         (TABLE, {"metrics": ["spent"]}, "no column 'spent'. Did you mean 'spend'"),
         (TABLE.replace(",A,", ",control,"), {"control": "contrl"}, "Did you mean 'control'"),
         (TABLE + "5,b,no,0\n", {}, "'B' and 'b' look like one variant"),
+        (TABLE + "5,B\0,no,0\n", {}, "look like one variant"),
         (TABLE.replace(",B,", ",A,"), {}, "this column has 1"),
         (TABLE + "5,B,no,\n", {}, "row 6, column 'spend': a blank is no value. Add `--blanks zero`"),
         (TABLE + "5,B,maybe,1\n", {}, "row 6, column 'bought': 'maybe' is none of"),

@@ -1,5 +1,6 @@
 """The user's own models as feeds and metrics: their column names, and their dates."""
 
+import duckdb
 import pytest
 
 from liftwell.errors import InputError
@@ -58,4 +59,17 @@ def test_a_metric_whose_times_are_all_midnight_is_refused(built):
 def test_a_feed_whose_times_are_all_midnight_is_refused(built):
     built.write("models/orders.sql", ORDERS.format(day=f"{DAY}::timestamp"))
     with pytest.raises(InputError, match="the feed orders, event 'purchase': every event_at is at midnight"):
+        built.build()
+
+
+def test_midnights_that_a_parquet_footer_hides_are_refused(built):
+    duckdb.sql("""
+        select range as visitor_id, if(range in (0, 20), 'view', 'purchase') as event_name,
+            timestamptz '2025-03-01 00:00:00Z' + to_minutes(1440 * range + (event_name = 'view')::int) as event_at
+        from range(21)
+    """).to_parquet(str(built.root / "events.parquet"))
+    built.configure(feeds=[{"type": "events", "path": "events.parquet"}, built.settings["feeds"][1]])
+    for metric in built.root.glob("models/metrics/as_in_*.sql"):
+        metric.unlink()
+    with pytest.raises(InputError, match=r"events.parquet, event 'purchase'.*files of their own"):
         built.build()
