@@ -103,41 +103,38 @@
 {% endmacro %}
 
 {#
-    Stops the build when all the times of a model, or of an event, are midnight: they are dates that were cast.
+    Stops the build when all the times of a metric, or of an event, are midnight: they are dates that were cast.
     The summaries by day show it without another scan. Fewer than ten rows could be chance.
 #}
 {% macro refuse_dates_as_midnights() %}
     {% set feed_days, model_days = ref('liftwell', 'feed_days'), ref('liftwell', 'model_days') %}
     {% set query %}
-        select feed, name, is_audience
+        select feed, name
         from (
-            select feed, event_name as name, false as is_audience, last_at, row_count
+            select feed, event_name as name, last_at, row_count
             from {{ feed_days }}
             where kind = 'events' and fault is null
             union all
-            select null, model, not is_metric, last_at, row_count
+            select null, model, last_at, row_count
             from {{ model_days }}
-            where experiment is null and fault is null
+            where is_metric and experiment is null and fault is null
         ) as days
         group by all
         having
             sum(row_count) >= 10
-            {# An audience may well open to everyone at one midnight. #}
-            and (not is_audience or count(case when last_at > timestamp '1970-01-01' then 1 end) > 1)
             and bool_and(last_at in (date_trunc('day', last_at), {{ liftwell.local_to_utc(liftwell.local_date('last_at')) }}))
         order by feed, name
     {% endset %}
     {% set midnights = run_query(query) if liftwell.is_built(feed_days) and liftwell.is_built(model_days) else [] %}
-    {% for feed, name, is_audience in midnights %}
-        {% set column = 'eligible_at' if is_audience else 'event_at' %}
+    {% for feed, name in midnights %}
         {% set of_feed = none if feed is none else liftwell.plan('feeds')[feed | int] %}
         {% set source = 'liftwell.yml: the feed ' ~ of_feed.name ~ ", event '" ~ name ~ "'" if of_feed
-            else ('models/audiences/' if is_audience else 'models/metrics/') ~ name ~ '.sql' %}
+            else 'models/metrics/' ~ name ~ '.sql' %}
         {% set advice = 'Put these events in files of their own, where midnight' if of_feed and not of_feed.model
-            else 'If that is the true time, add `interval 1 microsecond`. If only the date is known, write `cast('
-                ~ column ~ ' as date)`, which' %}
+            else 'If that is the true time, add `interval 1 microsecond`. If only the date is known, write '
+                ~ '`cast(event_at as date)`, which' %}
         {{ exceptions.raise_compiler_error(
-            source ~ ': every ' ~ column ~ ' is at midnight, so what followed an exposure on the same day would count '
+            source ~ ': every event_at is at midnight, so what followed an exposure on the same day would count '
             ~ 'as before it. ' ~ advice ~ " is read as the day's last moment."
         ) }}
     {% endfor %}
