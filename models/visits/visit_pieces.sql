@@ -10,7 +10,7 @@ select
     max(event_at) as ended_at,
     count(*) as events,
     count(*) filter (where event_name in ('page_view', 'screen_view')) as page_views
-from {{ liftwell.events_on(liftwell.changes_since(this).days, ref('liftwell', 'events')) }} as delivered
+from {{ liftwell.events_on(liftwell.changes_since(this).days, ref('liftwell', 'events')) }}
 group by
     {{ liftwell.local_date('event_at') }},
     visitor_id,
