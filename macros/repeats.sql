@@ -21,15 +21,24 @@
     {{ return(table) }}
 {% endmacro %}
 
-{# The hashes that occur more than once. With `days`, only those that occur on one of them. #}
+{#
+    The hashes that occur more than once. With `days`, only those that occur on one of them.
+    They pass through a list, or DuckDB would take them for many, and hold all the events in memory to join them.
+#}
 {% macro repeated_hashes(keys, days=none) -%}
-    select key_hash
-    from {{ keys }} as event_keys
-    {%- if days is not none %}
-    where key_hash in (select key_hash from {{ keys }} where date in {{ liftwell.dates(days) }})
-    {%- endif %}
-    group by key_hash
-    having count(*) > 1
+    select {{ liftwell.each('hashes') }} as key_hash
+    from (
+        select array_agg(key_hash) as hashes
+        from (
+            select key_hash
+            from {{ keys }} as event_keys
+            {%- if days is not none %}
+            where key_hash in (select key_hash from {{ keys }} where date in {{ liftwell.dates(days) }})
+            {%- endif %}
+            group by key_hash
+            having count(*) > 1
+        ) as found
+    ) as listed
 {%- endmacro %}
 
 {# The days that hold a delivery of an event which is repeated and occurs on one of the given days. #}
