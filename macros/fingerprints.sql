@@ -11,22 +11,13 @@
     {{ return(models) }}
 {% endmacro %}
 
-{# A node and all that it reads, except what lies behind the nodes in `until`. #}
-{% macro lineage(id, until=[]) %}
-    {% set found = [id] %}
-    {% for child in found if child in graph.nodes and child not in until %}
-        {% do found.extend((graph.nodes[child].depends_on.nodes or []) | reject('in', found) | list) %}
-    {% endfor %}
-    {{ return(found) }}
-{% endmacro %}
-
 {# Whether this run builds all that the model reads, in full. Otherwise the checksums may describe other rows. #}
 {% macro inputs_are_current() %}
     {% set is_cut_short = invocation_args_dict.get('empty') or invocation_args_dict.get('sample') %}
     {% if not execute or target.type != 'duckdb' or flags.WHICH not in ('build', 'run') or is_cut_short %}
         {{ return(false) }}
     {% endif %}
-    {% for id in liftwell.lineage(model.unique_id) if id.startswith('model.') and id not in selected_resources %}
+    {% for id in liftwell.read_by(model.unique_id) if id.startswith('model.') and id not in selected_resources %}
         {% if graph.nodes[id].config.materialized != 'ephemeral' %}{{ return(false) }}{% endif %}
     {% endfor %}
     {{ return(true) }}
@@ -52,7 +43,7 @@
 {% macro fingerprint_of(id, known=none) %}
     {% set ends, known = liftwell.feed_models(), {} if known is none else known %}
     {% set kinds, code = [], [liftwell.plan('feeds_version')] %}
-    {% for step in liftwell.lineage(id, until=ends) %}
+    {% for step in liftwell.read_by(id, until=ends) %}
         {% set node = graph.nodes.get(step) %}
         {% if step in ends %}
             {% do kinds.extend(ends[step]) %}

@@ -14,12 +14,12 @@
     {{ return(missing) }}
 {% endmacro %}
 
-{# The ids of a node and of all that it reads, sources too, as a dict's keys. #}
-{% macro read_by(id) %}
+{# The ids of a node and of all that it reads, sources too, as a dict's keys. It does not look behind `until`. #}
+{% macro read_by(id, until=[]) %}
     {% set found, pending = {}, [id] %}
     {% for id in pending if id not in found %}
         {% do found.update({id: true}) %}
-        {% if id in graph.nodes %}{% do pending.extend(graph.nodes[id].depends_on.nodes or []) %}{% endif %}
+        {% if id in graph.nodes and id not in until %}{% do pending.extend(graph.nodes[id].depends_on.nodes or []) %}{% endif %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}

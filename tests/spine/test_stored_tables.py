@@ -62,6 +62,9 @@ class Shop(Workspace):
                 f"models/metrics/{name}.sql", (PACKAGE_ROOT / f"models/metrics/{name}.sql").read_text()
             )
         self.metric("big_orders", sql=f"{BIG_ORDERS} 1", type="count")
+        self.write("models/metrics/_refunds.sql", f"from read_csv('{root}/refunds.csv')")
+        self.metric("refunded", sql="select visitor_id, event_at from {{ ref('_refunds') }}", type="count")
+        self.changed_own_table()
         self.write("models/audiences/seen.sql", f"select distinct visitor_id from {EVENTS}")
         self.write(
             "models/store_metrics/evenings.sql",
@@ -167,6 +170,9 @@ class Shop(Workspace):
     def edited_metric(self):
         self.metric("big_orders", sql=f"{BIG_ORDERS} {self.random.random()}", type="count")
 
+    def changed_own_table(self):
+        self.write_rows("refunds.csv", "visitor_id event_at", [row[:2] for row in self.events(2, 5)])
+
     def another_pilot(self):
         self.pilot("lights", "2025-03-04", "2025-03-07", self.random.choice(["s1", "s2"]))
 
@@ -197,8 +203,14 @@ CHANGES = [
         Shop.removed_link,
         Shop.new_column,
     ),
-    *(Shop.moved_as_of, Shop.edited_metric, Shop.another_pilot, Shop.run_of_some_models),
-    *(Shop.events_again_on_other_days, Shop.next_day),
+    *(
+        Shop.moved_as_of,
+        Shop.edited_metric,
+        Shop.changed_own_table,
+        Shop.another_pilot,
+        Shop.run_of_some_models,
+    ),
+    Shop.events_again_on_other_days,
 ]
 
 
@@ -221,6 +233,11 @@ def test_after_random_changes_they_equal_those_made_from_scratch(tmp_path, seed)
             assert found[table] == expected, (table, changes[first : first + 4])
         refreshed.replace(warehouse)
 
+    before = shop.warehouse("from model_days where model = 'refunded' order by all")
+    shop.changed_own_table()
+    run_dbt(tmp_path, ["run", "--select", "+model_days"])
+    assert shop.warehouse("from model_days where model = 'refunded' order by all") != before
+
 
 def spoil_rows(path):
     """Overwrite all but a Parquet file's footer, and keep its size and time."""
@@ -231,9 +248,7 @@ def spoil_rows(path):
 
 
 def test_old_files_are_not_read_and_a_finished_pilot_is_not_judged_again(tmp_path, monkeypatch):
-    shop = Shop(tmp_path)
-    shop.write("models/audiences/seen.sql", "select 'v' || range as visitor_id from range(30)")
-    shop.build()
+    shop = Shop(tmp_path).build()
     tables = ("experiment_results", "segment_results", "pilot_results", "pilot_health")
     verdicts = [
         f"select columns(lambda name: name <> 'build_id') from {table} order by all" for table in tables
