@@ -84,4 +84,5 @@ def discover() -> list[Check]:
         module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")
     )
     modules = [importlib.import_module(f"{__name__}.{name}") for name in names]
-    return [value for module in modules for value in vars(module).values() if isinstance(value, Check)]
+    checks = (value for module in modules for value in vars(module).values() if isinstance(value, Check))
+    return list(dict.fromkeys(checks))  # one module may import another's

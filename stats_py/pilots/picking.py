@@ -16,6 +16,8 @@ RECENT_WEEKS = (1, 2, 4, 8, 13, 26)
 NOISE_WEEKS = 26
 # How far a store's error may still go with its recent results after the correction, as a correlation.
 LEFTOVER_CORRELATION = 0.2
+# On real sales, stores that have just had an odd spell stay more erratic than their history shows.
+UNSETTLED_VARIANCE = 1.5
 
 
 def crowding_p_value(pilot: Ints, groups: Ints, pool: Ints, strata: Strata) -> float:
@@ -64,14 +66,14 @@ def find_picking(windows: list[Window], groups: Ints) -> Picking | None:
     noise = np.hypot(noise, np.median(noise)) + 1e-9
 
     chosen = np.vstack([np.arange(donors, len(results)), groups])
-    scores = _normal_scores(_changes(results))[chosen].mean(axis=1)
+    scores = np.column_stack([score[chosen].mean(axis=1) for score in _normal_scores(_changes(results)).T])
     z = (np.abs(scores - scores[1:].mean(axis=0)) / (scores[1:].std(axis=0) + 1e-9)).max(axis=1)
     if np.mean(z >= z[0]) > UNUSUAL:
         return None
     # Stores with extreme results tend to be noisy ones, and the correction's own error grows with the gap.
     sizes = np.abs(windows[0].before).mean(axis=1)[chosen]
     variances = np.square(sizes / sizes.sum(axis=1, keepdims=True) * noise[chosen]).sum(axis=1)
-    noisier = max(variances[0] / variances[1:].mean(), 1)
+    noisier = UNSETTLED_VARIANCE * max(variances[0] / variances[1:].mean(), 1)
     widening = np.sqrt(noisier + z[0] ** 2 * (1 / donors + LEFTOVER_CORRELATION**2))
     return Picking(results, noise, float(widening))
 

@@ -8,11 +8,10 @@ from functools import cache
 import numpy as np
 
 from stats_py.arrays import Floats
-from stats_py.missing import divide
 from stats_py.pilots.comparison import Comparison, Outcome
 from stats_py.pilots.methods import METHODS
 from stats_py.pilots.panel import CannotJudge, Metric
-from stats_py.pilots.placebos import PlaceboTest, log_error, placebo_count, placebo_test
+from stats_py.pilots.placebos import TINY, PlaceboTest, log_error, placebo_count, placebo_test
 from stats_py.pilots.trial import Trial
 
 STILL_RUNNING = ("not_started", "not_ended")
@@ -99,8 +98,9 @@ class Placebos:
         from_pilot = outcome.selling_only(self._groups >= len(self._comparison.donors))
         whole, part = ratios(outcome), ratios(from_pilot)
         if picking := self._comparison.picking:
-            widened = np.exp(picking.widening * log_error(whole))
-            whole, part = widened, np.nan_to_num(divide(part, whole)) * widened
+            # Widen the error that is left once the pilot's lift is out of its stores, and not that lift.
+            error = log_error(whole - part + part / max(ratio, TINY))
+            whole, part = np.exp((picking.widening - 1) * error) * [whole, part]
         return placebo_test(ratio, whole, part, self._alpha)
 
 
