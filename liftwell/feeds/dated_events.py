@@ -16,6 +16,7 @@ from liftwell.feeds.sources import Converted
 from liftwell.sql import identifier, literal
 
 _MOVED = "dated_events.parquet"
+_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def move_to_end_of_day(events: Converted, folder: Path, timezone: str) -> Converted:
@@ -58,18 +59,15 @@ def _may_hold_dates(parquet: Path, name: str, time: str) -> bool:
     """
     with pq.ParquetFile(parquet) as file:
         position = [column.path for column in file.schema].index(time)
+        quarter = 900 * _PER_SECOND[file.schema_arrow.field(time).type.unit]
         for group in range(file.num_row_groups):
             span = file.metadata.row_group(group).column(position).statistics
-            if span and span.has_min_max:
-                unit = file.schema_arrow.field(time).type.unit
-                if _is_timed(pa.array([span.min_raw, span.max_raw], pa.timestamp(unit))).false_count == 0:
-                    continue
+            has_span = span and span.has_min_max and span.physical_type == "INT64"
+            if has_span and span.min_raw % quarter and span.max_raw % quarter:
+                continue
             names, times = file.read_row_group(group, [name, time], use_threads=False).columns
-            if len(names.filter(_is_timed(times)).unique()) < len(names.unique()):
+            times = times.cast(pa.timestamp(times.type.unit))
+            is_timed = pc.not_equal(times, pc.floor_temporal(times, 15, "minute"))
+            if len(names.filter(is_timed).unique()) < len(names.unique()):
                 return True
     return False
-
-
-def _is_timed(times: pa.Array) -> pa.BooleanArray:
-    times = times.cast(pa.timestamp(times.type.unit))
-    return pc.not_equal(times, pc.floor_temporal(times, 15, "minute"))

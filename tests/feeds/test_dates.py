@@ -54,6 +54,12 @@ def test_parquet(tmp_path, day):
     assert Staged(tmp_path, type="events", path="e.parquet").column("event_at") == [END_IN_UTC] * 2
 
 
+def test_parquet_as_spark_writes_it(tmp_path):
+    table = pa.table({"visitor_id": [1], "event_name": ["buy"], "event_at": [datetime(2025, 3, 30)]})
+    pq.write_table(table, tmp_path / "e.parquet", use_deprecated_int96_timestamps=True)
+    assert Staged(tmp_path, type="events", path="e.parquet").column("event_at") == [END_IN_UTC]
+
+
 def test_orders_after_many_timed_events_in_parquet(tmp_path):
     rows = {"event_name": ["view"] * 9 + ["buy"], "event_at": [datetime(2025, 3, 30, 1, 2)] * 9}
     rows["event_at"].append(datetime(2025, 3, 30))
