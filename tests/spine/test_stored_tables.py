@@ -233,10 +233,15 @@ def test_after_random_changes_they_equal_those_made_from_scratch(tmp_path, seed)
             assert found[table] == expected, (table, changes[first : first + 4])
         refreshed.replace(warehouse)
 
+    # These two change rows that lie on no changed day of a feed.
     before = shop.warehouse("from model_days where model = 'refunded' order by all")
     shop.changed_own_table()
     run_dbt(tmp_path, ["run", "--select", "+model_days"])
     assert shop.warehouse("from model_days where model = 'refunded' order by all") != before
+    earlier = [(who, shop.time(-1), *rest) for who, _, *rest in shop.files["events", "day_3"]]
+    shop.deliver("events", "earlier", earlier)
+    run_dbt(tmp_path, ["run", "--select", "+visits"])
+    assert shop.warehouse(VISITS) == shop.warehouse(VISITS_OF_EVENTS)
 
 
 def spoil_rows(path):
