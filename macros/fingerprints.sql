@@ -13,8 +13,7 @@
 
 {# Whether this run builds all that the model reads, in full. Otherwise the checksums may describe other rows. #}
 {% macro inputs_are_current() %}
-    {% set is_cut_short = invocation_args_dict.get('empty') or invocation_args_dict.get('sample') %}
-    {% if not execute or target.type != 'duckdb' or flags.WHICH not in ('build', 'run') or is_cut_short %}
+    {% if not execute or target.type != 'duckdb' or flags.WHICH not in ('build', 'run') or invocation_args_dict.get('empty') %}
         {{ return(false) }}
     {% endif %}
     {% for id in liftwell.read_by(model.unique_id) if id.startswith('model.') and id not in selected_resources %}

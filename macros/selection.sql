@@ -1,7 +1,7 @@
 {# What the results depend on, models or their tests, that this run does not cover. #}
 {% macro unselected(resource_types) %}
     {% set needed = liftwell.read_by('model.liftwell.published_tables') %}
-    {% set selected = [] if invocation_args_dict.get('empty') or invocation_args_dict.get('sample') else selected_resources %}
+    {% set selected = [] if invocation_args_dict.get('empty') else selected_resources %}
     {% set selected = selected + liftwell.spark_step().get('built', []) %}
     {% set missing = [] %}
     {% for id, node in graph.nodes.items() if node.resource_type in resource_types and id not in selected %}
@@ -12,6 +12,15 @@
         {% endif %}
     {% endfor %}
     {{ return(missing) }}
+{% endmacro %}
+
+{# A revenue model or a network's clusters, made from a sample, would be stored for good. #}
+{% macro refuse_samples() %}
+    {% if execute and invocation_args_dict.get('sample') %}
+        {% for id in selected_resources if id.startswith('model.liftwell.') %}
+            {{ exceptions.raise_compiler_error("Liftwell's models cannot run with --sample. Add: --exclude package:liftwell") }}
+        {% endfor %}
+    {% endif %}
 {% endmacro %}
 
 {# The ids of a node and of all that it reads, sources too, as a dict's keys. It does not look behind `until`. #}

@@ -68,6 +68,11 @@ def test_a_partial_run_succeeds_and_says_that_it_did_not_publish(host):
     assert build_id(host) == published
 
 
+def test_a_sampled_run_is_refused(host):
+    with pytest.raises(InputError, match="cannot run with --sample"):
+        run_dbt(host.root, ["build", "--sample", "3 days"])
+
+
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
