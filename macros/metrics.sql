@@ -51,23 +51,5 @@
 {# How long before exposure CUPED looks. #}
 {% macro pre_period_days() %}{{ return(14) }}{% endmacro %}
 
-{% macro daily_total(measure) -%}
-    {%- if measure.aggregate == 'count' -%}
-        cast(count({{ measure.name }}) as int)
-    {%- elif measure.aggregate == 'sum' -%}
-        coalesce(sum({{ measure.name }}), 0)
-    {%- else -%}
-        min_by({{ measure.name }}, (event_at, {{ measure.name }})) filter (where {{ measure.name }} is not null)
-    {%- endif -%}
-{%- endmacro %}
-
-{% macro running_total(measure, window) -%}
-    {%- if measure.aggregate == 'first' -%}
-        coalesce({{ liftwell.first_known(measure.name) }} over {{ window }}, 0)
-    {%- else -%}
-        cast(sum({{ measure.name }}) over {{ window }} as {{ 'int' if measure.aggregate == 'count' else 'double' }})
-    {%- endif -%}
-{%- endmacro %}
-
 {# The pairs of y, w, x and z that have a covariance. #}
 {% macro moment_pairs() %}{{ return(['yy', 'yw', 'yx', 'yz', 'ww', 'wx', 'wz', 'xx', 'xz', 'zz']) }}{% endmacro %}

@@ -4,8 +4,8 @@ liftwell:
     duckdb:
       type: duckdb
       path: warehouse.duckdb
-      # dbt runs one model at a time; DuckDB uses every core inside each.
-      threads: 1
+      # DuckDB uses every core inside each large model. A second thread runs the small ones meanwhile.
+      threads: 2
       config_options:
         autoinstall_known_extensions: false
         preserve_insertion_order: false

@@ -70,5 +70,5 @@ def analyze(
         root = out or Path(temporary) / "workspace"
         for note in write_workspace(request, root, Path(temporary)):
             typer.echo(note)
-        run_dbt(root, ["build", "--threads", "2"])  # one table's models are too small to fill the cores alone
+        run_dbt(root)
         print_verdicts(root, closing=None if out else "The tables were not kept. Add --out DIR to keep them.")

@@ -104,7 +104,7 @@ visitor_totals as (
         windows.experiment_key,
         windows.window_key
         {%- for measure in measures %},
-        {{ liftwell.daily_total(measure) }} as {{ measure.name }}
+        {{ liftwell.measure_total(measure) }} as {{ measure.name }}
         {%- endfor %}
     from windows
     cross join {{ ref('liftwell', 'data_reach') }} as reach

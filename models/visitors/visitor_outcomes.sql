@@ -3,15 +3,16 @@
 -- One more branch, of no metric, is there to count the states.
 {{ config(materialized='replaced_view') }}
 {% set nothing = {'metric_key': liftwell.no_metric_key(), 'type': 'nothing', 'measures': []} %}
+{% set now, before = liftwell.stored_totals(), liftwell.stored_totals('_before') %}
 
 {% for metric in liftwell.plan('metrics') | selectattr('measures') | list + [nothing] %}
 {% set value, denominator = metric.measures[0], metric.measures[1] %}
 {% set y, w, x, z = {
-    'conversion': [value ~ ' > 0', 1, value ~ '_before > 0', 1],
-    'count': [value, 1, value ~ '_before', 1],
-    'sum': [value, 1, value ~ '_before', 1],
-    'ratio': [value, denominator, value ~ '_before', denominator ~ '_before'],
-    'first': [value, denominator ~ ' > 0', 0, 1],
+    'conversion': [now[value] ~ ' > 0', 1, before[value] ~ ' > 0', 1],
+    'count': [now[value], 1, before[value], 1],
+    'sum': [now[value], 1, before[value], 1],
+    'ratio': [now[value], now[denominator], before[value], before[denominator]],
+    'first': [now[value], now[denominator] ~ ' > 0', 0, 1],
     'nothing': [0, 1, 0, 1],
 }[metric.type] %}
 select

@@ -2,7 +2,7 @@
 -- total before exposure. A row holds until next_date, and the one with none is the visitor's outcome.
 -- So the daily trend needs no table of visitors by days, and no total is ever found by subtraction.
 {{ config(materialized='by_experiment', meta={'in_batches': true, 'in_slices_of': 'keyed_rows'}) }}
-{% set measures = liftwell.plan('measures') %}
+{% set measures, totals = liftwell.plan('measures'), liftwell.total_columns() %}
 
 with windows as (
     select * from {{ ref('liftwell', 'visitor_windows') }}
@@ -58,8 +58,8 @@ days as (
         slot_key,
         visitor_key,
         date
-        {%- for measure in measures %},
-        {{ liftwell.daily_total(measure) }} as {{ measure.name }}
+        {%- for total in totals %},
+        {{ liftwell.column_total(total) }} as {{ total.name }}
         {%- endfor %}
     from dated
     group by slot_key, visitor_key, date
@@ -71,8 +71,8 @@ running as (
         visitor_key,
         date,
         lead(date) over (partition by slot_key, visitor_key order by date) as next_date
-        {%- for measure in measures %},
-        {{ liftwell.running_total(measure, 'so_far') }} as {{ measure.name }}
+        {%- for total in totals %},
+        {{ liftwell.running_total(total, 'so_far') }} as {{ total.name }}
         {%- endfor %}
     from days
     where date is not null
@@ -88,8 +88,8 @@ select
     slots.experiment_key,
     slots.arm_key,
     running.*
-    {%- for measure in measures %},
-    coalesce(pre_period.{{ measure.name }}, 0) as {{ measure.name }}_before
+    {%- for total in totals %},
+    coalesce(pre_period.{{ total.name }}, 0) as {{ total.name }}_before
     {%- endfor %}
 from running
 inner join {{ ref('liftwell', 'slots') }} as slots
