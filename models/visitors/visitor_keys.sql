@@ -1,14 +1,10 @@
 -- One row per person ever exposed. Large tables carry the number, which is exact and never changes.
 {{ config(materialized='table' if target.type == 'spark' else 'incremental', incremental_strategy='append') }}
 
-with ids as (
-    select distinct visitor_id from {{ ref('liftwell', 'exposure_rows') }}
-),
-
-people as (
-    select distinct coalesce(links.user_id, ids.visitor_id) as visitor_id
-    from ids
-    left join {{ ref('liftwell', 'reduced_links') }} as links on ids.visitor_id = links.anonymous_id
+with people as (
+    select distinct coalesce(links.user_id, exposures.visitor_id) as visitor_id
+    from {{ ref('liftwell', 'exposure_rows') }} as exposures
+    left join {{ ref('liftwell', 'reduced_links') }} as links on exposures.visitor_id = links.anonymous_id
 ),
 
 known as (
