@@ -17,7 +17,7 @@ cuts as (
 
 select
     graphs.*,
-    'graph ' || (edges.checksum + cuts.checksum) as graph_version
+    '{{ liftwell.plan("feeds_version") }} ' || (edges.checksum + cuts.checksum) as graph_version
 from graphs
 cross join cuts
 cross join {{ ref('liftwell', 'edges_checksum') }} as edges
