@@ -30,10 +30,11 @@ def superset(folder):
 
 @pytest.fixture
 def demo_in_postgres(demo, postgres):
-    from liftwell.publishing.postgres import publish_to_postgres
+    from liftwell.publishing.postgres import loaded_into_postgres
 
     tables, build = [*result_tables().values(), history_table()], Build("demo", datetime(2025, 7, 1), None)
-    publish_to_postgres(Postgres(), tables, demo.root / "results", build)
+    with loaded_into_postgres(Postgres(), tables, demo.root / "results", build):
+        pass
     return postgres
 
 
@@ -74,7 +75,8 @@ def test_the_documented_rights_are_enough(tmp_path, postgres, monkeypatch, few_t
     monkeypatch.setenv(
         "LIFTWELL_POSTGRES_URL", os.environ["LIFTWELL_POSTGRES_URL"].replace("owner:", "loader:")
     )
-    publish_rows(tmp_path, one_test(), postgres={"target_schema": "liftwell"})
+    for _ in range(2):  # the grants outlast a build
+        publish_rows(tmp_path, one_test(), postgres={"target_schema": "liftwell"})
     postgres.execute("set role dashboards")
     assert postgres.execute("select count(*) from experiment_results").fetchone() == (2,)
     with pytest.raises(InputError, match="permission denied"):

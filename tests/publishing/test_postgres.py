@@ -160,22 +160,6 @@ def test_a_database_whose_changes_are_replicated_takes_a_second_build(tmp_path, 
     assert value(postgres) == 200
 
 
-def test_a_user_with_only_the_documented_rights_publishes_and_grants_hold(tmp_path, postgres, monkeypatch):
-    postgres.execute(f"""
-        create role loader login password '{PASSWORD}'; create role dashboards;
-        create schema liftwell authorization loader;
-        grant usage on schema liftwell to dashboards;
-        alter default privileges for role loader in schema liftwell grant select on tables to dashboards
-    """)
-    monkeypatch.setenv(
-        "LIFTWELL_POSTGRES_URL", os.environ["LIFTWELL_POSTGRES_URL"].replace("owner", "loader")
-    )
-    for visitors in (100, 200):
-        publish_rows(tmp_path, one_test(visitors=visitors), **TARGET)
-    postgres.execute("set role dashboards")
-    assert value(postgres) == 200
-
-
 @pytest.mark.parametrize(("lift", "stored"), [(5e-324, 5e-324), (float("inf"), None), (float("nan"), None)])
 def test_what_postgres_cannot_hold_is_replaced(tmp_path, postgres, lift, stored):
     publish_rows(tmp_path, one_test(variant="a\0b", lift=lift), **TARGET)
