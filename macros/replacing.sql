@@ -3,33 +3,29 @@
     builds aside, renames and drops, adds a second to a build of a hundred small models.
     Python models stay `table`: dbt takes no other default for them from dbt_project.yml.
 #}
-{% materialization replaced_table, adapter='duckdb' %}
-    {% set target = liftwell.cleared('table') %}
-    {% call statement('main') %}
-        create or replace table {{ target }} as ({{ sql }}
-        )
-    {% endcall %}
-    {{ return(liftwell.committed(target)) }}
-{% endmaterialization %}
+{% materialization replaced_table, adapter='duckdb' %}{{ return(liftwell.replace('table', sql)) }}{% endmaterialization %}
 
-{% materialization replaced_view, adapter='duckdb' %}
-    {% set target = liftwell.cleared('view') %}
-    {% if config.get('contract').enforced %}{% do get_assert_columns_equivalent(sql) %}{% endif %}
-    {% call statement('main') %}
-        create or replace view {{ target }} as ({{ sql }}
-        )
-    {% endcall %}
-    {{ return(liftwell.committed(target)) }}
-{% endmaterialization %}
+{% materialization replaced_view, adapter='duckdb' %}{{ return(liftwell.replace('view', sql)) }}{% endmaterialization %}
 
 {% materialization replaced_table, adapter='spark' %}{{ return(materialization_table_spark()) }}{% endmaterialization %}
 
 {% materialization replaced_view, adapter='spark' %}{{ return(materialization_view_spark()) }}{% endmaterialization %}
 
+{% macro replace(type, sql) %}
+    {% set target = liftwell.cleared(type) %}
+    {% if config.get('contract').enforced %}{% do get_assert_columns_equivalent(sql) %}{% endif %}
+    {% set has_more_statements = true if post_hooks or config.get('persist_docs') else false %}
+    {% call statement('main', auto_begin=has_more_statements) %}
+        create or replace {{ type }} {{ target }} as ({{ sql }}
+        )
+    {% endcall %}
+    {{ return(liftwell.committed(target) if has_more_statements else {'relations': [target]}) }}
+{% endmacro %}
+
 {# This model's relation, with anything of another type out of its way. #}
 {% macro cleared(type) %}
     {% set existing = load_cached_relation(this) %}
-    {% if existing and existing.type != type %}{% do adapter.drop_relation(existing) %}{% endif %}
+    {% if existing and existing.type != type %}{% do run_query('drop ' ~ existing.type ~ ' ' ~ existing) %}{% endif %}
     {{ return(this.incorporate(type=type)) }}
 {% endmacro %}
 
