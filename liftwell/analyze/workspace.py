@@ -43,6 +43,13 @@ def write_workspace(request: Request, root: Path, scratch_folder: Path) -> list[
     return visitors.notes
 
 
+def skip_flushes(root: Path) -> None:
+    """For a workspace that will be thrown away: no commit of its warehouse waits for the disk."""
+    profiles = yaml.safe_load((root / "profiles.yml").read_bytes())
+    profiles["liftwell"]["outputs"]["duckdb"]["config_options"]["fsync_mode"] = "none"
+    (root / "profiles.yml").write_text(yaml.safe_dump(profiles), encoding="utf-8")
+
+
 def _is_ours(path: Path) -> bool:
     return path.is_file() and _MARK.encode() in path.read_bytes()[:200]
 

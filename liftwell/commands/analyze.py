@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -44,8 +45,10 @@ def analyze(
     """Analyse a finished test from one table, with no setup."""
     from tempfile import TemporaryDirectory
 
+    # Before NumPy loads: one table needs no linear algebra on threads, and idle ones slow dbt's start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from liftwell.analyze.request import Request
-    from liftwell.analyze.workspace import write_workspace
+    from liftwell.analyze.workspace import skip_flushes, write_workspace
     from liftwell.dbt_run import run_dbt
     from liftwell.definitions.base import validate
     from liftwell.definitions.feeds import FileSettings
@@ -70,5 +73,7 @@ def analyze(
         root = out or Path(temporary) / "workspace"
         for note in write_workspace(request, root, Path(temporary)):
             typer.echo(note)
+        if not out:
+            skip_flushes(root)
         run_dbt(root)
         print_verdicts(root, closing=None if out else "The tables were not kept. Add --out DIR to keep them.")
