@@ -13,7 +13,7 @@ setup: .venv/installed-$(EXTRAS)
 	touch $@
 
 demo: setup
-	rm -rf allocations pilots/frozen revenue_models verdict_history
+	rm -rf allocations network_clusters pilots/frozen revenue_models verdict_history
 	$(BIN)/python -m demo
 	$(BIN)/liftwell build .
 	$(BIN)/liftwell report .
