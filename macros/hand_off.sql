@@ -12,7 +12,7 @@
     {% for id, path in step.get('takes', {}).items() %}
         {% set relation = liftwell.relation_of(id).incorporate(type='view') %}
         {% do adapter.create_schema(relation) %}
-        {% do adapter.dispatch('take_parquet', 'liftwell')(relation, path) %}
+        {% do adapter.dispatch('liftwell_take_parquet', 'liftwell')(relation, path) %}
         {% do adapter.cache_added(relation) %}
     {% endfor %}
 {% endmacro %}
@@ -20,7 +20,7 @@
 {% macro hand_over(results) %}
     {% if not results | selectattr('status', 'in', ['error', 'fail', 'skipped']) | list %}
         {% for id, path in liftwell.spark_step().get('gives', {}).items() %}
-            {% do run_query(adapter.dispatch('give_parquet', 'liftwell')(liftwell.relation_of(id), path)) %}
+            {% do run_query(adapter.dispatch('liftwell_give_parquet', 'liftwell')(liftwell.relation_of(id), path)) %}
         {% endfor %}
     {% endif %}
 {% endmacro %}
@@ -46,7 +46,8 @@
 {% macro check_spark_clocks(clocks) %}
     {% set zone = liftwell.plan('timezone') %}
     {% set wrong = run_query(
-        'select cast(min(utc) as string) from ' ~ liftwell.json_rows(tojson(clocks), {'utc': 'timestamp', 'shown': 'timestamp'})
+        'select cast(min(utc) as string) from '
+        ~ liftwell.json_rows(tojson(clocks), {'utc': 'timestamp', 'shown': 'timestamp'})
         ~ ' where shown <> ' ~ liftwell.utc_to_clock('utc', liftwell.text(zone))
     )[0][0] %}
     {% if wrong %}
@@ -56,16 +57,16 @@
     {% endif %}
 {% endmacro %}
 
-{% macro duckdb__give_parquet(relation, path) %}
+{% macro duckdb__liftwell_give_parquet(relation, path) %}
     copy (select * from {{ relation }}) to {{ liftwell.text(path) }} (format parquet)
 {% endmacro %}
 
-{% macro spark__give_parquet(relation, path) %}
+{% macro spark__liftwell_give_parquet(relation, path) %}
     insert overwrite directory {{ liftwell.text('file:' ~ path) }} using parquet select * from {{ relation }}
 {% endmacro %}
 
 {# Spark writes a folder of files and, depending on its settings, times with a zone. #}
-{% macro duckdb__take_parquet(relation, path) %}
+{% macro duckdb__liftwell_take_parquet(relation, path) %}
     {% set files = liftwell.parquet_files([liftwell.glob_escaped(path) ~ '/*.parquet']) %}
     {% call statement() %}
         create view {{ relation }} as
@@ -79,7 +80,7 @@
     {% do adapter.commit() %}
 {% endmacro %}
 
-{% macro spark__take_parquet(relation, path) %}
+{% macro spark__liftwell_take_parquet(relation, path) %}
     {% do run_query(
         'create or replace view ' ~ relation ~ ' as select * from ' ~ liftwell.parquet_files([liftwell.glob_escaped(path)])
     ) %}

@@ -17,6 +17,10 @@ VARIANTS = ["O'Brien", "{{ 1 }}", "=1+1", "[bold]<script>\\"]
 EVENTS_SQL = """
 select range as shopper, timestamptz '2025-03-03 10:00:00+00' as at_time, 'purchase' as event_name, range as value
 from range(8)"""
+# Liftwell has macros of these names too, and dbt would prefer the project's.
+OWN_MACROS = """
+{% macro default__checksum(columns) %}no_such_column{% endmacro %}
+{% macro duckdb__text(value) %}no_such_column{% endmacro %}"""
 
 
 def dbt(workspace, *arguments):
@@ -38,6 +42,7 @@ def host(tmp_path_factory):
     ]
     host = Workspace(tmp_path_factory.mktemp("host") / "café [d'été] 1", feeds=feeds, as_of="2025-04-01")
     host.write("models/events.sql", EVENTS_SQL)
+    host.write("macros/own.sql", OWN_MACROS)
     host.write("models/exposures.sql", "select * from {{ ref('assignments') }}")
     rows = [("offer", VARIANTS[visitor % 4], visitor, "2025-03-02 10:00:00") for visitor in range(8)]
     host.write_rows("seeds/assignments.csv", "experiment variant visitor_id exposed_at", rows)
