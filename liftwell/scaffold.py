@@ -21,6 +21,7 @@ def create_workspace(root: Path, examples: bool = True) -> list[Path]:
     if not (root / "dbt_project.yml").exists():
         files["dbt_project.yml"] = _TEMPLATE / "project.yml"
         files["profiles.yml"] = PACKAGE_ROOT / "profiles" / "profiles.yml"
+        files["macros/placeholder.sql"] = _TEMPLATE / "placeholder.sql"
         files[".gitignore"] = _TEMPLATE / "gitignore"
         for metric in _STARTER_METRICS if examples else ():
             files[f"models/metrics/{metric}.sql"] = PACKAGE_ROOT / "models" / "metrics" / f"{metric}.sql"
