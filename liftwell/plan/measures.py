@@ -30,6 +30,7 @@ class Measure:
     model: str | None  # None: read in the one shared scan of the events
     condition: str
     expression: str
+    event_names: tuple[str, ...] = ()  # when the condition only lists them
 
 
 def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list[dict[str, Any]]]:
@@ -78,9 +79,10 @@ def _measure(
     if shared is None:
         return Measure(aggregate, metric.name, "true", column or "1")
     expression = shared.columns[column] if column else "1"
-    if shared.event_names and (counted := _counted_events(expression, shared.event_names, session)):
-        return Measure("count", None, f"event_name in ({', '.join(map(literal, counted))})", "1")
-    return Measure("count" if expression == "1" else aggregate, None, shared.condition, expression)
+    names = shared.event_names or []
+    if names and (counted := _counted_events(expression, names, session)):
+        return Measure("count", None, f"event_name in ({', '.join(map(literal, counted))})", "1", (*counted,))
+    return Measure("count" if expression == "1" else aggregate, None, shared.condition, expression, (*names,))
 
 
 def _counted_events(expression: str, names: list[str], session: duckdb.DuckDBPyConnection) -> list[str]:

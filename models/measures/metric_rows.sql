@@ -9,6 +9,7 @@
 
 {% for metric in [none] + metrics | rejectattr('shares_scan') | selectattr('measures') | list %}
 {% set own = measures | selectattr('model', 'eq', metric.metric if metric else none) | list %}
+{% set event_names = own | map(attribute='event_names') | sum(start=[]) | unique | list %}
 select
     visitor_id,
     event_at,
@@ -25,7 +26,15 @@ select
 from {{ '(' ~ liftwell.metric_input(metric) ~ ')' if metric else ref('liftwell', 'events') }}
 where
     false
-    {%- for condition in own | map(attribute='condition') | unique %}
+    {%- if event_names %}
+    -- One list is tested far sooner than a condition for each measure.
+    or event_name in (
+        {%- for name in event_names %}
+        {{ liftwell.text(name) }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    )
+    {%- endif %}
+    {%- for condition in own | rejectattr('event_names') | map(attribute='condition') | unique %}
     or ({{ condition }})
     {%- endfor %}
 {{ 'union all' if not loop.last }}

@@ -24,7 +24,11 @@ ids as (
 
 select
     ids.visitor_key,
+    {%- if liftwell.plan('metrics') | selectattr('is_built_in') | list %}
     metric_rows.* except (visitor_id)
+    {%- else %}
+    metric_rows.* except (visitor_id, only_in_experiment)
+    {%- endif %}
 from {{ ref('liftwell', 'metric_rows') }} as metric_rows
 inner join ids on metric_rows.visitor_id = ids.visitor_id
 where
