@@ -5,13 +5,14 @@ An adapter creates the relation `hits` from `hit_columns`, and calls `write_hits
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from liftwell.definitions.feeds import VendorFeed
 from liftwell.feeds import tables
 from liftwell.feeds.exposure_rules import define_exposures, rule_columns
 from liftwell.feeds.scratch import Scratch, rename, select_list
-from liftwell.feeds.sources import Converted, Source
+from liftwell.feeds.sources import CURRENCY_ADVICE, Converted, Source
 from liftwell.feeds.tables import Column, Table
 from liftwell.feeds.tables.text import NO_ID
 from liftwell.sql import identifier, literal
@@ -72,7 +73,8 @@ def write_hits(hits: Table, feed: VendorFeed, folder: Path, events: str = "from 
     dropped = scratch.run("select _left_out, count(*) from hits where _left_out is not null group by all")
     written = [column for column, *_ in scratch.run("describe events") if not column.startswith("_")]
     query = f"select {select_list({column: identifier(column) for column in written} | renamed)} from events"
-    outputs = [_write(scratch, "events", query, folder, Counter(hits.left_out) + Counter(dict(dropped)))]
+    converted = _write(scratch, "events", query, folder, Counter(hits.left_out) + Counter(dict(dropped)))
+    outputs = [replace(converted, currencies=hits.currencies)]
     if feed.exposure:
         attributes = [column.name for column in hits.columns if _is_attribute(column.name)]
         query, left_out = define_exposures(scratch, feed, attributes)
@@ -97,12 +99,7 @@ def _refuse_mixed_currencies(hits: Table, feed: VendorFeed) -> None:
         feed.columns
     ):
         currency = "nullif(upper(_currency), '')"
-        hits.refuse(
-            Column("currency", "_currency"),
-            f"{currency} <> (select arg_min({currency}, file_row) from {hits.relation})",
-            "is another currency than that of the orders before it, so revenue would not add up. Name a converted "
-            "amount with `columns: {value: ...}`, or set `columns: {currency: ...}` and convert it in your metrics.",
-        )
+        hits.require_one_currency(Column("currency", "_currency"), currency, CURRENCY_ADVICE)
 
 
 def _is_attribute(name: str) -> bool:

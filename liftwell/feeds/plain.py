@@ -40,7 +40,8 @@ def convert(source: Source, feed: PlainFeed, timezone: str, folder: Path) -> lis
         }
         query = f"select {select_list(typed)} from {table.relation}"
         rows = scratch.write(query, folder / "table.parquet")
-    return [Converted(feed.type, "table.parquet", {name: name for name in typed}, rows, table.left_out)]
+    columns = {name: name for name in typed}
+    return [Converted(feed.type, "table.parquet", columns, rows, table.left_out, table.currencies)]
 
 
 def _choose(table: Table, feed: PlainFeed) -> dict[str, Column]:
@@ -74,6 +75,8 @@ def _choose(table: Table, feed: PlainFeed) -> dict[str, Column]:
 def _typed(table: Table, column: Column, name: str, kind: ColumnType | None) -> str:
     if kind is None:
         return tables.as_found(table, column)
+    if name == "event_at":
+        return tables.as_event_time(table, column)
     if name == "value":
         return tables.as_amount(table, column)
     # A store may well be called NA.

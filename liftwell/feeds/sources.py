@@ -8,6 +8,10 @@ from pathlib import Path
 from liftwell.errors import InputError
 
 _UNFINISHED = (".part", ".tmp", ".crdownload", ".crc")
+CURRENCY_ADVICE = (
+    "Name a converted amount with `columns: {value: ...}`, "
+    "or set `columns: {currency: ...}` and convert it in your metrics."
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Converted:
     columns: dict[str, str]
     rows: int
     left_out: dict[str, int] = field(default_factory=dict)
+    currencies: dict[str, str] = field(default_factory=dict)  # by column, where the file shows one
 
 
 def find_files(root: Path, pattern: str, suffixes: Iterable[str]) -> list[Path]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from collections import ChainMap
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
@@ -17,11 +18,11 @@ from liftwell.definitions.feeds import Feed
 from liftwell.errors import InputError
 from liftwell.feeds.contracts import CONTRACTS
 from liftwell.feeds.dated_events import move_to_end_of_day
-from liftwell.feeds.sources import Converted, Source
+from liftwell.feeds.sources import CURRENCY_ADVICE, Converted, Source
 from liftwell.stored import flush
 
 # Raise this when a reader changes what it writes, so that older conversions are redone.
-CONVERSION_VERSION = 2
+CONVERSION_VERSION = 3
 _INDEX = "converted.json"
 _ALWAYS_TIMED = ("adobe", "ga4")
 _AT_ONCE = 2  # one file unpacks on a single core, while another is parsed on the rest
@@ -60,6 +61,7 @@ def stage_feeds(
             _remove_unused(cache, {job.folder.name for job in jobs})
     except OSError as error:
         raise InputError(f"{error.filename or cache}: {error.strerror or error}") from None
+    _refuse_mixed_currencies(jobs, outputs)
     return [
         StagedFile(
             feed=job.position,
@@ -108,6 +110,19 @@ def _run(jobs: list[_Job], timezone: str, progress: Callable[[str], None]) -> di
     finally:
         pool.shutdown(cancel_futures=True)
     return outputs
+
+
+def _refuse_mixed_currencies(jobs: list[_Job], outputs: dict[Path, list[Converted]]) -> None:
+    firsts: dict[tuple[int, str], tuple[str, str]] = {}
+    for job in jobs:
+        for column, currency in ChainMap(*(output.currencies for output in outputs[job.folder])).items():
+            first, first_file = firsts.setdefault((job.position, column), (currency, job.name))
+            if currency != first:
+                advice = CURRENCY_ADVICE if column == "currency" else "Convert them to one."
+                raise InputError(
+                    f"{job.source.path}, column '{column}': the amounts are in {currency}, "
+                    f"and those of {first_file} in {first}. {advice}"
+                )
 
 
 def _fingerprint(source: Source, settings: str) -> str:

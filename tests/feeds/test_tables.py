@@ -143,6 +143,14 @@ def test_doubtful_numbers_are_refused(read_column, values, separator, message):
         read_column("value", values, separator)
 
 
+def test_currency_signs_are_never_dropped_where_they_differ(tmp_path, read_column):
+    assert read_column("shipping", ["$5", "€5"]) == ["$5", "€5"]
+    for name, amount in {"eu": "€5", "us": "$5"}.items():
+        (tmp_path / f"{name}_sales.csv").write_text(f"store_id,date,Turnover\n{name},2025-03-01,{amount}\n")
+    with pytest.raises(InputError, match=r"us_sales.csv, column 'turnover'.* in \$.*eu_sales.csv in €"):
+        Staged(tmp_path, type="store_sales", path="*_sales.csv")
+
+
 def test_a_declared_mark_or_order_settles_it(read_column):
     assert read_column("value", ["1.234"], ";", decimal=",") == [1234]
     assert read_column("value", ["1,234"], decimal=",") == [1.234]

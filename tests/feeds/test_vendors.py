@@ -253,7 +253,7 @@ def test_orders_in_several_currencies_are_not_added_up(tmp_path):
     (tmp_path / "order_completed.csv").write_text(
         "\n".join(["id,anonymous_id,timestamp,revenue,currency", *rows])
     )
-    with pytest.raises(InputError, match="row 5, column 'currency': 'JPY' is another currency"):
+    with pytest.raises(InputError, match="row 5, column 'currency': 'JPY' is in another currency"):
         Staged(tmp_path, type="segment", path=".")
     staged = Staged(tmp_path, type="segment", path=".", columns={"currency": "currency"})
     assert staged.column("currency") == [None, "EUR", "eur", "JPY"]
@@ -263,12 +263,27 @@ def test_snowplow_orders_need_one_currency_unless_they_were_converted(tmp_path):
     base = {"event": "transaction", "domain_userid": "d", "derived_tstamp": "2025-03-02 10:00", "tr_total": 5}
     orders = [base | {"event_id": currency, "tr_currency": currency} for currency in ("EUR", "JPY")]
     write_json_lines(tmp_path / "e.jsonl", orders)
-    with pytest.raises(InputError, match="'JPY' is another currency"):
+    with pytest.raises(InputError, match="'JPY' is in another currency"):
         Staged(tmp_path, type="snowplow", path=".")
     write_json_lines(
         tmp_path / "e.jsonl", [one | {"tr_total_base": 2, "base_currency": "USD"} for one in orders]
     )
     assert Staged(tmp_path, type="snowplow", path=".").column("value") == [2, 2]
+
+
+def test_a_feed_has_one_currency_across_its_files(tmp_path):
+    order = {
+        "event": "transaction",
+        "domain_userid": "d",
+        "derived_tstamp": "2025-03-02 10:00",
+        "tr_total": 5,
+    }
+    for day, currency in enumerate(["EUR", None, "eur"]):
+        write_json_lines(tmp_path / f"{day}.jsonl", [order | {"event_id": str(day), "tr_currency": currency}])
+    assert Staged(tmp_path, type="snowplow", path="*.jsonl").column("value") == [5, 5, 5]
+    write_json_lines(tmp_path / "3.jsonl", [order | {"event_id": "3", "tr_currency": "JPY"}])
+    with pytest.raises(InputError, match=r"3\.jsonl.* are in JPY, and those of 0\.jsonl in EUR"):
+        Staged(tmp_path, type="snowplow", path="*.jsonl")
 
 
 def test_ga4_as_one_array_in_a_zip(tmp_path):

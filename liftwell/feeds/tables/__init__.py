@@ -14,7 +14,7 @@ from liftwell.feeds.tables.reading import (
 )
 from liftwell.feeds.tables.table import Column, Table
 from liftwell.feeds.tables.text import as_id, as_text
-from liftwell.feeds.tables.times import as_date, as_time
+from liftwell.feeds.tables.times import as_date, as_event_time, as_time
 
 __all__ = [
     "JSON_SUFFIXES",
@@ -23,6 +23,7 @@ __all__ = [
     "Table",
     "as_amount",
     "as_date",
+    "as_event_time",
     "as_flag",
     "as_found",
     "as_id",

@@ -40,12 +40,7 @@ def as_amount(table: Table, column: Column) -> str:
     table.refuse(
         column, f"not {_fits(tidy, mark)}", f"is not a number (with '{mark}' as the `decimal` mark)."
     )
-    currency = f"nullif(regexp_extract({column.text}, '\\p{{Sc}}'), '')"
-    table.refuse(
-        column,
-        f"{currency} <> (select arg_min({currency}, file_row) from {table.relation})",
-        "is in another currency than the rows before it. Convert them to one.",
-    )
+    table.require_one_currency(column, _currency_sign(column), "Convert them to one.")
     return _parse(tidy, mark)
 
 
@@ -68,6 +63,8 @@ def as_found(table: Table, column: Column) -> str:
     mark = _decimal_mark(table, tidy)
     has_digits = table.has(f"regexp_matches({tidy}, '[0-9]')")
     if mark is None or not has_digits or table.has(f"not {_fits(tidy, mark)}"):
+        return value
+    if table.measure(f"count(distinct {_currency_sign(column)})")[0] > 1:
         return value
     number = _parse(tidy, mark)
     if not table.has(f"not {matches(tidy, _WHOLE)}"):
@@ -99,6 +96,10 @@ def _is_no_flag(column: Column) -> str:
 def _is_plain(table: Table, column: Column) -> bool:
     expects_point = table.settings.decimal == "." or (table.settings.decimal is None and table.point_is_usual)
     return expects_point and not table.has(f"not {matches(column.text, _PLAIN)}")
+
+
+def _currency_sign(column: Column) -> str:
+    return rf"nullif(regexp_extract({column.text}, '\p{{Sc}}'), '')"
 
 
 def _tidy(column: Column) -> str:

@@ -10,7 +10,7 @@ import duckdb
 from liftwell.definitions.base import suggest
 from liftwell.definitions.feeds import FileSettings
 from liftwell.errors import InputError
-from liftwell.feeds.names import matching
+from liftwell.feeds.names import matching, snake_case
 from liftwell.feeds.scratch import Scratch
 from liftwell.sql import literal
 
@@ -60,6 +60,7 @@ class Table:
     place: Callable[[int], str]  # where a `file_row` is, for messages
     point_is_usual: bool = True  # whether this kind of file writes 1.234 for a little more than one
     left_out: dict[str, int] = field(default_factory=dict)
+    currencies: dict[str, str] = field(default_factory=dict)  # by column, of those that were typed
 
     def find(self, name: str) -> Column | None:
         """Return the column of this name. `order.total` also finds a value within a nested column."""
@@ -96,6 +97,14 @@ class Table:
             shown = "a blank" if value is None else repr(value[:80])
             others = f" There are {count:,} such rows." if count > 1 else ""
             raise InputError(f"{self.place(row)}, column '{column.name}': {shown} {cause}{others}")
+
+    def require_one_currency(self, column: Column, currency: str, advice: str) -> None:
+        """`currency` is SQL for a row's, or null. It is noted, to be compared with the feed's other files."""
+        [first] = self.measure(f"arg_min({currency}, file_row)")
+        if first:
+            cause = f"is in another currency than the rows before it. {advice}"
+            self.refuse(column, f"{currency} <> {literal(first)}", cause)
+            self.currencies[snake_case(column.name)] = first
 
 
 def json_pointer(*keys: str) -> str:

@@ -43,6 +43,17 @@ def as_time(table: Table, column: Column) -> str:
     return instant
 
 
+def as_event_time(table: Table, column: Column) -> str:
+    """Like `as_time`, but a date that is written with no time of day is that day's last moment."""
+    instant, has_no_clock = as_time(table, column), rf"not regexp_matches({column.text}, ':|\d{{9}}')"
+    if not column.is_text or not table.has(has_no_clock):
+        return instant
+    return f"""[
+        if({has_no_clock} and ts = ts::date::timestamptz, (ts::date + 1)::timestamptz - interval 1 microsecond, ts)
+        for ts in [{instant}]
+    ][1]"""
+
+
 def as_date(table: Table, column: Column) -> str:
     return column.sql if column.type == "DATE" else f"({as_time(table, column)})::date"
 
