@@ -1,10 +1,11 @@
 """An order that has only a date follows an exposure on that date, however it arrives."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from pyarrow import csv
 
 from tests.feeds.staged import Staged
 
@@ -40,6 +41,27 @@ def test_each_event_name_is_judged_apart(tmp_path):
     assert [time.hour for time in times(tmp_path, rows)] == [23, 0, 10]
 
 
+@pytest.mark.parametrize("day", ["2025-03-30", "30.03.2025", "20250330", "45746"])
+def test_a_date_among_times_of_the_same_name(tmp_path, day):
+    rows = [("buy", at) for at in (day, "2025-03-30 00:00:00Z", "1743292800", "45746.5")]
+    hours = [time.hour for time in times(tmp_path, rows, "Europe/Berlin")]
+    assert hours == [END_IN_BERLIN.hour, 0, 0, 10]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+@pytest.mark.parametrize(
+    ("step", "midnights", "moved"),
+    [(timedelta(seconds=77), 3, 3), (timedelta(seconds=77), 2, 0), (timedelta(hours=1), 5, 0)],
+)
+def test_midnights_among_times_are_dates_where_they_pile_up(tmp_path, suffix, step, midnights, moved):
+    start = datetime(2025, 3, 30, tzinfo=UTC)
+    at = [start] * midnights + [start + step * (1 + row % 23) for row in range(100)]
+    table = pa.table({"visitor_id": range(len(at)), "event_name": ["buy"] * len(at), "event_at": at})
+    {"csv": csv.write_csv, "parquet": pq.write_table}[suffix](table, tmp_path / f"e.{suffix}")
+    found = Staged(tmp_path, type="events", path=f"e.{suffix}").column("event_at")
+    assert found == [END_IN_UTC] * moved + at[moved:]
+
+
 @pytest.mark.parametrize(
     "day",
     [
@@ -52,6 +74,11 @@ def test_parquet(tmp_path, day):
     table = pa.table({"visitor_id": [1, 2], "Event Name": ["buy", "buy"], "eventAt": day})
     pq.write_table(table, tmp_path / "e.parquet")
     assert Staged(tmp_path, type="events", path="e.parquet").column("event_at") == [END_IN_UTC] * 2
+
+
+def test_local_midnights_pile_up_across_a_change_of_clocks(tmp_path):
+    rows = [("buy", f"2025-03-{day} 00:00:00") for day in (29, 30, 31)] + [("buy", "2025-03-30 10:01:00")]
+    assert [time.hour for time in times(tmp_path, rows, "Europe/Berlin")] == [22, 21, 21, 8]
 
 
 def test_parquet_as_spark_writes_it(tmp_path):
