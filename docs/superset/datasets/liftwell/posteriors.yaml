@@ -1,6 +1,6 @@
 table_name: deciding_posteriors
 schema: liftwell
-sql: select experiment, metric, variant, prob_best from posteriors inner join experiments using (experiment, metric)
+sql: select experiment, metric, variant, prob_best from posteriors inner join experiments using (experiment, metric) where reason is null
 uuid: 824185f2-d1ea-5d90-a903-c6dce5ddc708
 database_uuid: 2f6d44a0-6adb-52f1-9570-8c702b87a772
 columns:
