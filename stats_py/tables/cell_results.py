@@ -78,6 +78,8 @@ def _cell_rows(grid: MetricGrid, design: Design) -> pa.Table:
         fitted = look_up(keys, estimates, ["cell"])
         columns |= columns_of(fitted, [*_PREDICTED, "is_best", "lack_of_fit_reason"])
         reason = np.where(find_rows(keys, estimates, ["cell"]) < 0, "not_estimable", texts(fitted, "reason"))
+    if grid.has_response_bias:
+        reason[:] = "response_bias"
     withheld = withholding_reasons(grid.settings, design.health, "all", "cells")
     return to_table(columns | {"reason": np.where(is_given(withheld), withheld, reason)})
 

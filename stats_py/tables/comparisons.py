@@ -82,10 +82,12 @@ def compare_with_control(
     by: Sequence[str] = (),
     is_final: Flags | None = None,
     segments: Floats | None = None,
+    is_biased: Flags | bool = False,
 ) -> Columns:
     """Return the result columns of `rows`.
 
     `segments`, given when the last key of `by` splits the visitors, is the number that share alpha.
+    `is_biased` marks parts of a comparison whose respondents differ as a whole: a part is too small to show it.
     """
     keys, settings, arms = rows
     is_split = segments is not None
@@ -100,10 +102,10 @@ def compare_with_control(
         keys, settings, by, size, is_final, np.ones_like(size) if segments is None else segments
     )
     withheld = withholding_reasons(keys, design.health, "all", *["segments"] * is_split)
+    is_biased = is_biased | has_response_bias(rows)
+    withheld = np.where(is_biased & ~is_given(withheld), "response_bias", withheld)
 
-    evidence = _evidence(arms, settings)
-    # A difference between unlike groups of respondents is not the variant's effect on the answers.
-    withheld = np.where(evidence.notes["response_bias"] & ~is_given(withheld), "response_bias", withheld)
+    evidence = _evidence(arms, is_biased)
     errors = None if design.model_errors is None else look_up(keys, design.model_errors, METRIC_KEYS)
     if errors is not None:
         evidence = _with_model_error(evidence, arms, errors)
@@ -122,9 +124,18 @@ def compare_with_control(
     return columns if errors is None else _with_model_remarks(columns, errors)
 
 
-def _evidence(arms: Arms, settings: pa.Table) -> Evidence:
-    is_survey = equals(settings, "type", "first") & ~arms.is_clustered
-    is_biased = is_survey & (alarm_p_value(arms.response_rates.z, arms.totals.visitors) < ALARM)
+def response_p_value(rows: ArmRows) -> Floats:
+    """Test whether each variant changes who has a value of a `first` metric."""
+    is_survey = equals(rows.settings, "type", "first") & ~rows.arms.is_clustered
+    return alarm_p_value(only(is_survey, rows.arms.response_rates.z), rows.arms.totals.visitors)
+
+
+def has_response_bias(rows: ArmRows) -> Flags:
+    """A difference between unlike groups of respondents is not the variant's effect on the answers."""
+    return response_p_value(rows) < ALARM
+
+
+def _evidence(arms: Arms, is_biased: Flags) -> Evidence:
     return Evidence(
         tests=arms.tests,
         classic_test=arms.classic_test,

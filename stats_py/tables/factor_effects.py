@@ -90,7 +90,7 @@ def _level_rows(grid: MetricGrid) -> Iterator[dict[str, Any]]:
 
     model = grid.model
     common |= {"visitors": ints(grid.cells, "visitors").sum(), "baseline": model.coefficients[0]}
-    shortfall = "too_early" if grid.is_too_early else None
+    shortfall = "response_bias" if grid.has_response_bias else "too_early" if grid.is_too_early else None
     for term in model.space.terms:
         test = model.test(term)
         names = itertools.product(*(grid.levels[factor] for factor in term))

@@ -9,9 +9,11 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from stats_py.alarms import ALARM, alarm_p_value
 from stats_py.arms import MIN_NONZERO, MIN_UNITS
 from stats_py.arrays import Ints
 from stats_py.multivariate.model import FactorModel, Observations, fit_factor_model
+from stats_py.proportions import ProportionComparison
 from stats_py.tables.arms import METRIC_KEYS, estimate_arms
 from stats_py.tables.columns import equals, find_rows, flags, floats, ints, texts
 from stats_py.tables.comparisons import Design
@@ -92,6 +94,20 @@ class MetricGrid(Grid):
 
     settings: pa.Table
     cells: pa.Table
+
+    @cached_property
+    def has_response_bias(self) -> bool:
+        """Whether some level changes who has a value of a `first` metric, against the rest of its factor."""
+        if not equals(self.settings, "type", "first")[0] or flags(self.settings, "is_clustered")[0]:
+            return False
+        units, visitors = floats(self.cells, "units"), floats(self.cells, "visitors")
+        for levels in zip(*map(json.loads, texts(self.cells, "cell")), strict=True):
+            level = np.unique(levels, return_inverse=True)[1]
+            answers, asked = np.bincount(level, units), np.bincount(level, visitors)
+            rates = ProportionComparison(answers, asked, units.sum() - answers, visitors.sum() - asked)
+            if (alarm_p_value(rates.z, asked) < ALARM).any():
+                return True
+        return False
 
 
 def cell_key(levels: Sequence[str]) -> str:

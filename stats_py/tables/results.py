@@ -24,7 +24,7 @@ from stats_py.tables.columns import (
     take_rows,
     to_table,
 )
-from stats_py.tables.comparisons import Design, by_batch, compare_with_control
+from stats_py.tables.comparisons import Design, by_batch, compare_with_control, has_response_bias
 
 
 def experiment_results(
@@ -70,12 +70,14 @@ def _daily_results(moments: pa.Table, design: Design) -> pa.Table:
     final_date = np.fmin(dates(rows.settings, "final_date"), last_date)
     is_final = flags(rows.settings, "is_final") & (date >= final_date)
 
-    columns = compare_with_control(rows, design, ["date"], is_final)
+    series = group_ids(rows.keys, ARM_KEYS)
+    is_biased = has_response_bias(rows)[group_argmax(date.astype(float), series)[series]]
+    columns = compare_with_control(rows, design, ["date"], is_final, is_biased=is_biased)
     # The settings speak of today. On earlier dates windows were open, unless visitors wait for theirs.
     was_partial = ~is_final & ~flags(rows.settings, "closed_windows_only")
     columns["is_partial"] = np.where(date < last_date, was_partial, columns["is_partial"])
     has_crossed = (columns["verdict"] == "better") | (columns["verdict"] == "worse")
-    columns["first_crossing_date"] = _earliest_so_far(date, has_crossed, group_ids(rows.keys, ARM_KEYS))
+    columns["first_crossing_date"] = _earliest_so_far(date, has_crossed, series)
     return to_table(columns)
 
 

@@ -12,7 +12,7 @@ from stats_py.arrays import Flags, Floats
 from stats_py.comparison import Comparison, MixedComparison, relative_lift
 from stats_py.groups import expand, group_total
 from stats_py.means import MeanComparison, guard_variances, welch
-from stats_py.missing import only, quietly, take
+from stats_py.missing import is_given, only, quietly, take
 from stats_py.robust import (
     PERCENTILES,
     QuantileComparison,
@@ -22,7 +22,7 @@ from stats_py.robust import (
 )
 from stats_py.tables.arms import ARM_KEYS, ArmRows
 from stats_py.tables.columns import columns_of, equals, find_rows, flags, floats, look_up, take_rows, to_table
-from stats_py.tables.comparisons import Design
+from stats_py.tables.comparisons import Design, has_response_bias
 from stats_py.tables.verdicts import Evidence, judge, read_rules, withholding_reasons
 
 ESTIMATORS = ["winsorized", "trimmed", "trimean", *PERCENTILES]
@@ -67,6 +67,7 @@ def _one_estimator(name: str, rows: ArmRows, statistics: pa.Table, design: Desig
     visitors = group_total(arms.totals.visitors, arms.layout.group)
     rules = read_rules(keys, settings, [], visitors, flags(settings, "is_final"), np.ones_like(visitors))
     withheld = withholding_reasons(keys, design.health, "all")
+    withheld = np.where(has_response_bias(rows) & ~is_given(withheld), "response_bias", withheld)
     return to_table(
         {
             **columns_of(keys),

@@ -20,7 +20,7 @@ from stats_py.tables.columns import (
     texts,
     to_table,
 )
-from stats_py.tables.comparisons import Design, by_batch, compare_with_control
+from stats_py.tables.comparisons import Design, by_batch, compare_with_control, has_response_bias
 
 BY = ["dimension", "segment"]
 DIMENSION_KEYS = [*METRIC_KEYS, "dimension"]
@@ -37,7 +37,9 @@ def _segment_results(moments: pa.Table, design: Design) -> pa.Table:
     rows = design.read(moments, BY)
     is_testable = rows.arms.is_testable
     segments = np.maximum(group_total(is_testable, group_ids(rows.keys, FAMILY_KEYS)), 1)
-    columns = compare_with_control(rows, design, BY, segments=segments)
+    whole = design.read(moments, ["dimension"])
+    is_biased = has_response_bias(whole)[find_rows(rows.keys, whole.keys, FAMILY_KEYS)]
+    columns = compare_with_control(rows, design, BY, segments=segments, is_biased=is_biased)
 
     is_thin = group_total(is_testable, rows.arms.layout.group) == 0
     pooled, pool = _pool_thin_segments(moments, rows, is_thin, design)

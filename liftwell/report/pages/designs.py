@@ -28,11 +28,13 @@ from liftwell.report.wording import Badge, phrase
 
 MAX_MAP_ROWS = 16
 MAX_BANDIT_SEGMENTS = 6
+WITHHOLDING_REASONS = ("level_change", "response_bias")
 
 
 def combinations(metric: MetricView) -> Section:
     by_kind = group_by(metric.rows("cell_results"), "kind")
-    best = next((cell for cell in by_kind["cell"] if cell["is_best"]), None)
+    fit = [cell for cell in by_kind["cell"] if cell["reason"] not in WITHHOLDING_REASONS]
+    best = next((cell for cell in fit if cell["is_best"]), None)
     introduction = best and sentences(
         f"The best combination so far is {best['cell']}.",
         best["prob_best"] is not None

@@ -75,12 +75,14 @@ def _evidence(published: Published, experiment: Row, metrics: Sequence[MetricVie
     sections += [designs.combinations(metric) for metric in listed if metric.role == "primary"]
     sections += [designs.bandit(metric) for metric in listed if metric.rows("allocations")]
     for metric in listed:
+        # Chances would name a winner where the verdict is withheld.
+        is_fair = "withheld" not in column(metric.treatments, "verdict")
         figures = [
-            beliefs.chance_of_best(metric),
-            beliefs.densities(metric),
+            beliefs.chance_of_best(metric) if is_fair else None,
+            beliefs.densities(metric) if is_fair else None,
             trends.change_over_time(metric),
             trends.level_over_time(metric),
-            trends.chance_over_time(metric),
+            trends.chance_over_time(metric) if is_fair else None,
             beliefs.prior(metric),
             *breakdowns.robust_estimates(metric),
         ]

@@ -15,6 +15,7 @@ from stats_py.moments import W, X, Y, Z
 from stats_py.tables.arms import ARM_KEYS, METRIC_KEYS, ArmRows
 from stats_py.tables.checks import Finding, tested, unchecked
 from stats_py.tables.columns import equals, flags, floats, group_ids, look_up, rows_by_key
+from stats_py.tables.comparisons import response_p_value
 
 # A unit dominates when it holds most of a metric's squares and is this many times a typical non-zero total.
 DOMINANT_MULTIPLE = 50
@@ -28,13 +29,16 @@ def report_worst(
     describe: Callable[[int], str],
     if_passed: str,
     if_untested: Finding,
+    is_corrected: bool = True,
 ) -> Iterator[Finding]:
-    """Yield each experiment's smallest p-value, multiplied by the number that were computed."""
+    """Yield each experiment's smallest p-value, multiplied by their number if `is_corrected`."""
     for rows in rows_by_key(experiments, keys, ["experiment"]):
         rows = rows[~np.isnan(p_values[rows])]
         if len(rows):
             worst = int(rows[np.argmin(p_values[rows])])
-            yield tested(p_values[worst] * len(rows), reason, describe(worst), if_passed)
+            yield tested(
+                p_values[worst] * (len(rows) if is_corrected else 1), reason, describe(worst), if_passed
+            )
         else:
             yield if_untested
 
@@ -75,17 +79,17 @@ def check_pre_period(experiments: pa.Table, rows: ArmRows) -> Iterator[Finding]:
 def check_response_bias(experiments: pa.Table, rows: ArmRows) -> Iterator[Finding]:
     """Answers are comparable only if the variant does not change who answers."""
     rates = rows.arms.response_rates
-    is_survey = equals(rows.settings, "type", "first") & ~rows.arms.is_clustered
     rate = divide(rates.treatment_successes, rates.treatment_units)
     control_rate = rows.arms.of_control(rate)
     return report_worst(
         experiments,
         rows.keys,
-        alarm_p_value(only(is_survey, rates.z), rates.treatment_units),
+        response_p_value(rows),
         "response_bias",
         lambda row: f"{rate[row]:.1%} respond to {_name(rows, row)}, {control_rate[row]:.1%} in the control.",
         "Visitors respond as often in every variant.",
         unchecked("no_responses", "No metric of first values has responses to compare."),
+        is_corrected=False,  # Each comparison is withheld on its own, and the check must say so.
     )
 
 
