@@ -28,7 +28,7 @@ from liftwell.report.wording import Badge, phrase
 
 MAX_MAP_ROWS = 16
 MAX_BANDIT_SEGMENTS = 6
-WITHHOLDING_REASONS = ("level_change", "response_bias")
+WITHHOLDING_REASONS = ("undeclared_round", "response_bias")
 
 
 def combinations(metric: MetricView) -> Section:
