@@ -38,6 +38,13 @@ COMPARISONS = """
     where not is_control and experiment in (select unnest(?))
     order by list_position(['primary', 'guardrail', 'secondary'], role) nulls last, metric, variant
 """
+WAITING = """
+    select experiment, waiting, string_agg(metric, ', ' order by metric) as metrics
+    from (select experiment, metric, sum(waiting_visitors) as waiting from experiment_results group by all)
+    where waiting > 0
+    group by all
+    order by waiting desc
+"""
 WARNINGS = (
     "select * from experiment_health where not passed and withholds is distinct from 'all' order by position"
 )
@@ -65,6 +72,7 @@ def _experiments(root: Path) -> Iterator[RenderableType]:
     in_full = [row["experiment"] for row in experiments[:MAX_IN_FULL]]
     comparisons = _by_experiment(query_results(root, COMPARISONS, [in_full]))
     warnings = _by_experiment(query_results(root, WARNINGS))
+    waiting = _by_experiment(query_results(root, WAITING))
     for experiment in experiments[:MAX_LISTED]:
         name = experiment["experiment"]
         yield Text.assemble("\n", plain(name, "bold"), (f"  {experiment['visitors']:,} visitors", "dim"))
@@ -80,6 +88,9 @@ def _experiments(root: Path) -> Iterator[RenderableType]:
             for row in filter(_ended_small, rows[:MAX_COMPARISONS]):
                 if row["classic_p_value"] is not None:
                     yield _indented(plain(_textbook_test(row), "dim"))
+            for row in waiting[name][:MAX_COMPARISONS]:
+                note = f"Visitors who do not count yet in {row['metrics']}: {row['waiting']:,}."
+                yield _indented(plain(note, "dim"))
             if any(row["is_partial"] for row in rows):
                 yield _indented(Text("Some visitors' windows are still open.", "dim"))
     if rest := experiments[MAX_LISTED:]:

@@ -1,9 +1,11 @@
 """A feed of orders that is days behind the exposures, beside a feed of views that is not."""
 
+from liftwell.report.site import write_report
+from liftwell.verdicts import print_verdicts
 from tests.workspaces import Workspace
 
 
-def test_visitors_wait_for_the_feed_that_holds_their_metrics_events(tmp_path):
+def test_visitors_wait_for_the_feed_that_holds_their_metrics_events(tmp_path, capsys):
     files = {"orders": "events", "views": "events", "exposures": "exposures"}
     workspace = Workspace(
         tmp_path, feeds=[{"type": kind, "path": f"{name}.csv"} for name, kind in files.items()]
@@ -28,3 +30,8 @@ def test_visitors_wait_for_the_feed_that_holds_their_metrics_events(tmp_path):
     }
     health = workspace.query("select check_name from experiment_health where not passed")
     assert health == [{"check_name": "stale_feed"}]
+
+    print_verdicts(tmp_path)
+    assert "Visitors who do not count yet in bought: 400." in capsys.readouterr().out
+    page = write_report(tmp_path).parent / "experiments" / "e.html"
+    assert page.read_text(encoding="utf-8").count("It leaves out 400\N{NO-BREAK SPACE}visitors") == 1

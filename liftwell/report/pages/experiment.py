@@ -113,6 +113,7 @@ def _changes(metric: MetricView) -> Figure | None:
         rows.append(interval(row, of, row["variant"], levels if row["mean"] is not None else "", marker))
     descriptions = column(metric.published.rows("metrics", metric=metric.name), "description")
     winners = [row for row in rows if row.marker is not None]
+    waiting = sum(row["waiting_visitors"] or 0 for row in metric.results)
     caption = sentences(
         *(text.rstrip(". \n") + "." for text in descriptions if text),
         metric.results[0]["lower_is_better"] and "Lower is better.",
@@ -123,6 +124,7 @@ def _changes(metric: MetricView) -> Figure | None:
         any(_is_adjusted(row) for row in shown)
         and "The change allows for differences between the groups that the test did not cause, so the plain "
         f"{metric.noun}s do not give exactly the same figure.",
+        waiting > 0 and f"It leaves out {counted(waiting, 'visitor')} whose data is still to come.",
         any(column(metric.results, "is_partial")) and "Some visitors still have time to act.",
         left_off(metric.treatments, "experiment_results"),
     )
