@@ -27,7 +27,7 @@ Row = Mapping[str, Any]
 
 FACTS = ["experiment", "description", "start_date", "end_date", "last_date", "visitors"]
 SETTINGS = ["harm_margin", "alpha", "sequential", "planned_visitors", "final_date"]
-SETTINGS += ["window_start_days", "window_days", "delay_days"]
+SETTINGS += ["window_start_days", "window_days", "delay_days", "missing_days"]
 LEADING_COLUMNS = ["metric", "lift", "lift_low", "lift_high", "first_crossing_date"]
 LONGEST_FORECAST_DAYS = 365
 TOO_LITTLE = ("no_units", "no_control", "too_few_units", "too_early", "too_few_clusters")
@@ -59,14 +59,20 @@ class Variant:
 
     @property
     def doubts(self) -> list[Row]:
-        """Guardrails that cannot speak yet, or whose margin of harm is not ruled out."""
+        """Metrics that could veto a win and cannot speak yet, or whose margin of harm is not ruled out."""
         return [
             row
-            for row in self.guardrails
-            if row["verdict"] == "withheld"
-            or (row.get("waiting_visitors") and row["reason"] in TOO_LITTLE)
-            or (row["harm_margin"] is not None and row["verdict"] not in ("safe", "better"))
+            for row in self.guardrails + self.primary
+            if row["verdict"] not in ("safe", "better")
+            and (row["verdict"] == "withheld" or self.is_behind(row) or _margin(row) is not None)
         ]
+
+    def is_behind(self, row: Row) -> bool:
+        """Whether so much of a metric's data is still to come that its silence says little."""
+        win = self.wins[0]
+        is_thin = row["reason"] in TOO_LITTLE or 2 * row["visitors"] < win["visitors"]
+        is_late = row["missing_days"] and win["is_final"]
+        return bool((row.get("waiting_visitors") and is_thin) or is_late)
 
     @property
     def strength(self) -> tuple[int, float, float]:
@@ -138,10 +144,14 @@ def advise(facts: Row, rows: Sequence[Row], failed_checks: Sequence[Row]) -> Adv
         )
     if winners:
         win, doubt = winners[0].wins[0], winners[0].doubts[0]
-        margin = "" if doubt["harm_margin"] is None else f" of {doubt['harm_margin'] * 100:g}%"
+        margin = "" if _margin(doubt) is None else f" of {doubt['harm_margin'] * 100:g}%"
         state = (
             f"with {win['variant']}, {_effect(win)}, but harm{margin} to {doubt['metric']} is not ruled out"
         )
+        if doubt["verdict"] == "withheld":
+            state += f" ({_cause(doubt)})"
+        elif winners[0].is_behind(doubt):
+            state += " (its data is behind)"
         if all(row["is_final"] for row in winners[0].doubts):
             return Advice("stop", f"Stop without shipping: {state}.", win)
         return _keep_running(facts, doubt, state, None)._replace(leading=win)
@@ -150,7 +160,11 @@ def advise(facts: Row, rows: Sequence[Row], failed_checks: Sequence[Row]) -> Adv
 
 def _without_winner(facts: Row, harmless: Sequence[Variant], comparisons: int) -> Advice:
     primary = [row for variant in harmless for row in variant.primary]
-    leading = primary[0]
+    leading = next((row for row in primary if row["p_value"] is not None), primary[0])
+    withheld = [row for row in primary if row["verdict"] == "withheld"]
+    caveat = "".join(
+        f"; with {row['variant']}, {row['metric']} has no verdict ({_cause(row)})" for row in withheld[:1]
+    )
     if all(row["verdict"] == "neutral" for row in primary):
         return Advice(
             "stop",
@@ -159,17 +173,13 @@ def _without_winner(facts: Row, harmless: Sequence[Variant], comparisons: int) -
         )
     if open_rows := [row for row in primary if not row["is_final"]]:
         state = "no variant is clearly better yet" if facts["visitors"] else "nobody has been exposed yet"
-        return _keep_running(facts, open_rows[0], state, comparisons)
+        return _keep_running(facts, open_rows[0], state + caveat, comparisons)
     if all(row["p_value"] is None for row in primary):
-        cause = (
-            "too little data"
-            if leading["reason"] == "too_early"
-            else str(leading["reason"]).replace("_", " ")
-        )
+        cause = _cause(leading)
         return Advice(
             "stop", f"Stop: the test ended and {leading['metric']} could not be tested ({cause}).", leading
         )
-    state = f"with {leading['variant']}, {_effect(leading)}"
+    state = f"with {leading['variant']}, {_effect(leading)}{caveat}"
     # A prediction's own error can leave a real effect unproven at any size.
     hint = " Turn to the secondary metrics." if leading["is_predicted"] else ""
     return Advice("stop", f"Stop: the test ended with no variant to ship; {state}.{hint}", leading)
@@ -223,6 +233,14 @@ def _variants(rows: Sequence[Row]) -> list[Variant]:
         variant = variants[row["variant"]]
         (variant.primary if row["role"] == "primary" else variant.guardrails).append(row)
     return list(variants.values())
+
+
+def _margin(row: Row) -> float | None:
+    return row["harm_margin"] if row["role"] == "guardrail" else None
+
+
+def _cause(row: Row) -> str:
+    return "too little data" if row["reason"] == "too_early" else str(row["reason"]).replace("_", " ")
 
 
 def _gain(row: Row, of: str) -> float:

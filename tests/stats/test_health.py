@@ -120,6 +120,8 @@ def test_faults_of_the_outcomes(check):
     assert failed(check(cells=whale)) == {"dominant_visitor": None}
     nothing = dict.fromkeys("AB", np.zeros(100))
     assert failed(check(cells=nothing)) == {"empty_metric": None}
+    assert failed(check(cells=nothing, role="guardrail")) == {"empty_metric": None}
+    assert failed(check(cells=nothing, role="other")) == {}
     assert failed(check(cells=nothing, delay_days=7.0)) == {}
     unlike = {"A": moments_of(y[0], x=y[1]), "B": moments_of(y[1], x=y[0] + 0.5)}
     assert failed(check(cells=unlike, cuped=True)) == {"pre_period_imbalance": None}
@@ -178,6 +180,13 @@ GUARDED = {"metric": ["a", "b"], "role": ["primary", "guardrail"]}
         ([11, 9], GUARDED, "Stop and keep the control: with B, b changes by -10.0%"),
         ([11, 10], GUARDED | {"harm_margin": 0.01}, "Stop without shipping"),
         ([11, 10], GUARDED | {"harm_margin": 0.05}, "Ship B"),
+        ([11, 10], {"metric": ["a", "b"], "harm_margin": 0.01}, "Ship B"),
+        ([11, 10], GUARDED | RUNNING | {"missing_days": [0, 2]}, "Ship B"),
+        (
+            [11, 10],
+            GUARDED | {"sequential": True, "is_final": [True, False], "missing_days": [0, 2]},
+            "Keep running",
+        ),
     ],
 )
 def test_each_experiment_gets_a_sentence(advise, means, settings, summary):
@@ -195,6 +204,33 @@ def test_nothing_ships_while_a_guardrails_visitors_all_wait(tables):
         return experiments(facts, known, health, design.metrics).to_pylist()[0]["decision"]
 
     assert (decision(0), decision(10_000)) == ("ship", "keep_running")
+
+
+@pytest.mark.parametrize("role", ["guardrail", "primary"])
+@pytest.mark.parametrize(("counted", "decision"), [(500, "keep_running"), (10_000, "stop")])
+def test_a_harm_that_a_lagging_metric_cannot_show_yet_does_not_ship(tables, role, counted, decision):
+    facts = broadcast_table(FACTS)
+    design = tables.design(weight=0.5, metric=["a", "b"], role=["primary", role], **RUNNING)
+    units = np.array([10_000, counted])
+    arms = {"A": [10.0, 10], "B": [11.0, 9]}
+    cells = {name: moments_of_summary(units, means, 100.0, units) for name, means in arms.items()}
+    moments = tables.moments(cells, metric=["a", "b"], date=START)
+    results = experiment_results(moments, design, daily_results(moments, design))
+    results = results.append_column("waiting_visitors", [10_000 - results["visitors"].to_numpy()])
+    health = experiment_health(facts, enrolment([[10_000, 10_000]]), moments, design)
+    assert experiments(facts, results, health, design.metrics)["decision"].to_pylist() == [decision]
+
+
+def test_the_sentence_says_which_verdict_is_withheld(tables):
+    facts, design = broadcast_table(FACTS), tables.design("ABC", type="first")
+    scores = np.tile([0.0, 5, 10], 1000)
+    answered = {"A": np.ones(3000), "B": np.ones(3000), "C": 1.0 * (scores > 0)}
+    moments = tables.moments({name: moments_of(scores, w=w) for name, w in answered.items()}, date=START)
+    results = experiment_results(moments, design, daily_results(moments, design))
+    health = experiment_health(facts, enrolment([[3000] * 3]), moments, design)
+    [row] = experiments(facts, results, health, design.metrics).to_pylist()
+    assert row["leading_variant"] == "B"
+    assert row["summary"].endswith("; with C, m has no verdict (response bias).")
 
 
 def test_a_survey_that_loses_its_unhappy_respondents_does_not_win(tables):

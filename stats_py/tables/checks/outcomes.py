@@ -44,20 +44,23 @@ def report_worst(
 
 
 def check_empty_metric(experiments: pa.Table, rows: ArmRows) -> Iterator[Finding]:
-    """A primary metric that nobody has is most often one whose ids differ from those of the exposures."""
+    """A listed metric that nobody has most often lacks its values, or the ids of the exposures."""
     totals, metric = rows.arms.totals, rows.arms.layout.group
     # A predicted metric, the only kind with a delay, has reasons of its own for being empty.
-    is_empty = equals(rows.settings, "role", "primary") & (floats(rows.settings, "delay_days") == 0)
+    is_empty = ~equals(rows.settings, "role", "other") & (floats(rows.settings, "delay_days") == 0)
     is_empty &= (group_total(totals.visitors, metric) >= MIN_UNITS) & (
         group_total(totals.nonzero_units, metric) == 0
     )
     for own in rows_by_key(experiments, rows.keys, ["experiment"]):
         if is_empty[own].any():
-            name = rows.keys["metric"][int(own[is_empty[own]][0])]
-            detail = f"No visitor has any {name}. Check its SQL, and that its ids are those of the exposures."
+            names = ", ".join(rows.keys["metric"].take(own[is_empty[own]]).unique().to_pylist())
+            detail = (
+                f"No visitor has any {names}. Check its SQL, that its `value` is filled in, and that its ids "
+                "are those of the exposures."
+            )
             yield Finding(False, detail, "empty_metric")
         else:
-            yield Finding(True, "No primary metric is empty.")
+            yield Finding(True, "No listed metric is empty.")
 
 
 def check_pre_period(experiments: pa.Table, rows: ArmRows) -> Iterator[Finding]:
