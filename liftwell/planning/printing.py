@@ -13,7 +13,7 @@ Row = dict[str, Any]
 _SHOWN_SHARES = (1.0, 0.5, 0.1)
 _REASONS = {
     "no_history": "the data is too short",
-    "no_units": "no visitors",
+    "no_units": "no visitors, or its data does not reach them",
     "too_early": "too few visitors",
     "zero_variance": "the same for everyone",
 }
