@@ -12,6 +12,7 @@ import pyarrow as pa
 from stats_py.alarms import ALARM, alarm_p_value
 from stats_py.arms import MIN_NONZERO, MIN_UNITS
 from stats_py.arrays import Ints
+from stats_py.groups import group_sum
 from stats_py.multivariate.model import FactorModel, Observations, fit_factor_model
 from stats_py.proportions import ProportionComparison
 from stats_py.tables.arms import METRIC_KEYS, estimate_arms
@@ -103,7 +104,7 @@ class MetricGrid(Grid):
         units, visitors = floats(self.cells, "units"), floats(self.cells, "visitors")
         for levels in zip(*map(json.loads, texts(self.cells, "cell")), strict=True):
             level = np.unique(levels, return_inverse=True)[1]
-            answers, asked = np.bincount(level, units), np.bincount(level, visitors)
+            answers, asked = group_sum(units, level), group_sum(visitors, level)
             rates = ProportionComparison(answers, asked, units.sum() - answers, visitors.sum() - asked)
             if (alarm_p_value(rates.z, asked) < ALARM).any():
                 return True
