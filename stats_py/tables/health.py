@@ -57,7 +57,7 @@ def experiment_health(
         "level_change": levels.check_level_change(experiments, enrolment.filter(is_cell)),
         "segment_sample_ratio": map(allocation.check_segment_ratio, allocations),
         "undeclared_variant": map(feed.check_undeclared_variant, each),
-        "stale_feed": map(feed.check_stale_feed, each),
+        "stale_feed": map(feed.check_stale_feed, each, allocations),
         "stale_metric": feed.check_stale_metric(experiments, design.metrics),
         "feed_gap": map(feed.check_feed_gap, each),
         "empty_metric": outcomes.check_empty_metric(experiments, rows),

@@ -91,12 +91,12 @@ def test_a_skewed_segment_withholds_only_segments(check):
 
 
 def test_a_ramp_fails_unless_it_is_declared(check):
-    by_day = [[900, 100]] * 3 + [[500, 500]] * 3
+    by_day = [[900, 100]] * 3 + [[500, 500]] * 7
     undeclared = check(enrolment(by_day), weight=np.nan)
     assert failed(undeclared) == {"split_change": "all"}
     assert "2025-03-04" in undeclared["split_change"]["detail"]
     assert undeclared["sample_ratio"]["reason"] == "no_planned_split"
-    declared = enrolment(by_day, period=np.repeat([0, 1], 3)[:, None])
+    declared = enrolment(by_day, period=np.repeat([0, 1], [3, 7])[:, None])
     assert failed(check(declared, period=[[0], [1]], weight=[[0.9, 0.1], [0.5, 0.5]])) == {}
 
 
@@ -112,6 +112,14 @@ def test_a_ramp_fails_unless_it_is_declared(check):
 )
 def test_faults_of_the_feed(check, facts, expected):
     assert failed(check(facts=facts)) == expected
+
+
+@pytest.mark.parametrize(
+    ("daily", "is_stale"),
+    [([500] * 3, True), ([500] * 7, False), ([500], False), ([500, 100, 30, 20], False), ([5] * 3, False)],
+)
+def test_exposures_that_stop_while_events_go_on(check, daily, is_stale):
+    assert ("stale_feed" in failed(check(enrolment([[units, units] for units in daily])))) == is_stale
 
 
 def test_faults_of_the_outcomes(check):
