@@ -1,7 +1,7 @@
 -- One row per file or model, name, day and fault: how many rows, and a checksum of them.
 -- A file is summarised once; later builds take its rows from this table's last version.
 {% set files = ref('liftwell', 'feed_files') %}
-{% set known = 'part in (select part from ' ~ this ~ ')' %}
+{% set known = 'part in (select part from ' ~ this ~ ' where part is not null)' %}
 {% set reuses = liftwell.has_last_version()
     and run_query('select count(*) from ' ~ files ~ ' where ' ~ known)[0][0] %}
 
