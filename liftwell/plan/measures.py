@@ -3,6 +3,7 @@
 Metrics that count or add up the same rows share a measure, so a conversion beside a count costs nothing.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -43,7 +44,8 @@ def plan_measures(metrics: Sequence[Metric], share_scan: bool) -> dict[str, list
             needed = {column for _, column in parts if column}
             # The rows of a `first` metric are scanned apart, to count those with no value.
             sql = metric.plain_sql if metric.options.type not in ("first", "category") else None
-            row_filter = as_row_filter(sql, session) if sql else None
+            has_hook = re.search("post[-_]hook", metric.source)  # which may change the model's rows
+            row_filter = as_row_filter(sql, session) if sql and not has_hook else None
             if row_filter and not needed <= set(row_filter.columns):
                 row_filter = None
             shared = row_filter if share_scan else None
@@ -80,7 +82,8 @@ def _measure(
         return Measure(aggregate, metric.name, "true", column or "1")
     expression = shared.columns[column] if column else "1"
     names = shared.event_names or []
-    if names and (counted := _counted_events(expression, names, session)):
+    is_by_name = column is None or column in shared.by_name
+    if names and is_by_name and (counted := _counted_events(expression, names, session)):
         return Measure("count", None, f"event_name in ({', '.join(map(literal, counted))})", "1", (*counted,))
     return Measure("count" if expression == "1" else aggregate, None, shared.condition, expression, (*names,))
 
@@ -89,12 +92,14 @@ def _counted_events(expression: str, names: list[str], session: duckdb.DuckDBPyC
     """The names on which an expression is 1, if it is 0 or null on the others: its sum only counts them."""
     if expression == "1":
         return names
-    rows = ", ".join(f"({literal(name)})" for name in names)
+    query = f"select event_name, cast({expression} as double) from"
     try:
-        values = session.execute(
-            f"select event_name, cast({expression} as double) from (values {rows}) as events (event_name)"
-        ).fetchall()
-    except duckdb.Error:  # it reads another column
+        # The feed's column may have a collation, under which other names are equal.
+        values, when_collated = (
+            session.execute(f"{query} (select unnest(?) {collation} as event_name)", [names]).fetchall()
+            for collation in ("", "collate nocase.noaccent")
+        )
+    except duckdb.Error:  # dbt reports it, if there is such an event
         return []
-    is_count = all(value in (0, 1, None) for _, value in values)
+    is_count = values == when_collated and all(value in (0, 1, None) for _, value in values)
     return [name for name, value in values if is_count and value == 1]

@@ -1,7 +1,7 @@
 """Recognising metrics that only filter the events row by row, so that one scan can serve them all."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +39,7 @@ class RowFilter:
     condition: str
     columns: dict[str, str]
     event_names: list[str] | None = None  # when the condition only lists them
+    by_name: tuple[str, ...] = ()  # the columns that call no function, and read nothing but the event's name
 
 
 def as_row_filter(sql: str, session: duckdb.DuckDBPyConnection) -> RowFilter | None:
@@ -70,7 +71,34 @@ def as_row_filter(sql: str, session: duckdb.DuckDBPyConnection) -> RowFilter | N
     values = {name: text(column) for name, column in columns.items() if name in ("value", "denominator")}
     if not condition:
         return RowFilter("true", values)
-    return RowFilter(text(condition), values, _event_names(condition))
+    by_name = [name for name in values if _reads_only_the_name(columns[name]) and not _calls(columns[name])]
+    return RowFilter(_step_by_step(condition, text), values, _event_names(condition), (*by_name,))
+
+
+def _step_by_step(condition: Node, text: Callable[[Node], str]) -> str:
+    """Spell `a and b` so that b is tried only where a holds: a cast may fail on other events' rows.
+
+    A query of its own gets that from its filters. In a select list, DuckDB may work out any side of an `and` first.
+    """
+    if condition["type"] == "CONJUNCTION_OR":
+        return f"({' or '.join(_step_by_step(part, text) for part in condition['children'])})"
+    if condition["type"] != "CONJUNCTION_AND":
+        return text(condition)
+    parts = sorted(condition["children"], key=lambda part: (not _reads_only_the_name(part), _converts(part)))
+    *guards, last = (_step_by_step(part, text) for part in parts)
+    return "".join(f"case when {guard} then " for guard in guards) + last + " end" * len(guards)
+
+
+def _reads_only_the_name(tree: Node) -> bool:
+    return {_column_read(node) for node in _expressions(tree)} <= {None, "event_name"}
+
+
+def _calls(tree: Node) -> bool:
+    return any(node["class"] == "FUNCTION" for node in _expressions(tree))
+
+
+def _converts(tree: Node) -> bool:
+    return any(node["class"] == "CAST" or node.get("is_operator") for node in _expressions(tree))
 
 
 def _event_names(condition: Node) -> list[str] | None:
