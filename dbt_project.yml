@@ -15,14 +15,10 @@ on-run-end: "{% do liftwell.hand_over(results) %}{{ liftwell.say_if_not_publishe
 # A workspace gets a copy without the folders that it does not use. The demo uses everything.
 models:
   liftwell:
-    # `liftwell plan` and `liftwell validate` run the models apart, sharing only the feeds.
-    +schema: "{{ 'liftwell_rehearsal' if env_var('LIFTWELL_REHEARSAL', '') else 'liftwell' }}"
     +materialized: replaced_table
     results: &results
       +materialized: replaced_view
       +contract: {enforced: true}
-    feeds:
-      +schema: liftwell
     metrics:
       +materialized: view
     rehearsal:

@@ -80,6 +80,9 @@
 {# A day is exactly 24 hours here. #}
 {% macro plus_days(time, days) %}{{ adapter.dispatch('liftwell_plus_days', 'liftwell')(time, days) }}{% endmacro %}
 
+{# The adapter's own datediff, which dispatch would pass over for a host project's. #}
+{% macro seconds_between(first, last) %}{{ dbt[target.type ~ '__datediff'](first, last, 'second') }}{% endmacro %}
+
 {# In a select list: one row per date, both ends included. #}
 {% macro dates_between(first, last) -%}
     {{ adapter.dispatch('liftwell_dates_between', 'liftwell')(first, last) }}

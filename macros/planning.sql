@@ -14,7 +14,7 @@
     ) as saved
 {%- endmacro %}
 
-{# Drops what a rehearsal built, by name: a project's own naming rule may put other tables in the same schema. #}
+{# Drops what a rehearsal built. #}
 {% macro forget_rehearsal() %}
     {% for id in selected_resources if execute and id.startswith('model.liftwell.') and id != model.unique_id %}
         {% set node = graph.nodes[id] %}

@@ -29,6 +29,17 @@
 {# On Spark every experiment is stale in every build. #}
 {% materialization by_experiment, adapter='spark' %}{{ return(materialization_table_spark()) }}{% endmaterialization %}
 
+{# A table that only gains rows. dbt's `incremental` obeys a host project's settings, and `full_refresh` would empty it. #}
+{% materialization appended, adapter='duckdb' %}
+    {% set target = liftwell.cleared('table') %}
+    {% call statement('main') %}
+        {% if liftwell.has_last_version() %}insert into {{ target }}{% else %}create or replace table {{ target }} as{% endif %}
+        ({{ sql }}
+        )
+    {% endcall %}
+    {{ return(liftwell.committed(target)) }}
+{% endmaterialization %}
+
 {% macro relation_of(id) %}
     {% set node = graph.nodes[id] %}
     {{ return(api.Relation.create(node.database, node.schema, node.alias)) }}

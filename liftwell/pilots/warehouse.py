@@ -24,14 +24,10 @@ def current_chain(workspace: Workspace) -> Iterator[Chain]:
     if not workspace.settings.has_feed("store_sales"):
         raise InputError(f"{workspace.root / SETTINGS_FILE}: feeds: a pilot needs a feed of type store_sales")
     run_dbt(workspace.root, ["run", "--select", *(f"+liftwell.pilots.{model}" for model in MODELS)])
-    path = workspace.root / get_adapter_by_type("duckdb").config.credentials.path
-    with duckdb.connect(str(path), read_only=True) as connection:
-        [(schema,)] = connection.sql(
-            "select min(schema_name) from duckdb_tables() where table_name = 'store_metric_values'"
-        ).fetchall()
+    profile = get_adapter_by_type("duckdb").config.credentials
+    schema = identifier(f"{profile.schema}_liftwell")
+    with duckdb.connect(str(workspace.root / profile.path), read_only=True) as connection:
         try:
-            yield open_chain(
-                workspace, *(connection.sql(f"from {identifier(schema)}.{model}") for model in MODELS)
-            )
+            yield open_chain(workspace, *(connection.sql(f"from {schema}.{model}") for model in MODELS))
         except CannotJudge as obstacle:
             raise InputError(str(obstacle)) from None

@@ -10,7 +10,9 @@ select
 from (
     values
     {% for table in liftwell.plan('published') %}
-    ('{{ table }}', {{ liftwell.text(ref('liftwell', table)) }}){{ ',' if not loop.last }}
+    {# A host project's own `ref` may leave out the database, and publishing works from another one. #}
+    {% set relation = ref('liftwell', table) %}
+    ('{{ table }}', {{ liftwell.text(liftwell.sibling(table) if execute else relation) }}){{ ',' if not loop.last }}
     {% endfor %}
 ) as tables (name, relation)
 left join {{ ref('liftwell', 'data_reach') }} as reach on true

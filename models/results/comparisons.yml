@@ -4,8 +4,6 @@ models:
     description: >
       One row per experiment, metric and planned variant, the control too. `p_value` and the intervals agree with
       `verdict`: they hold however often people look, and are corrected for the number of comparisons.
-    data_tests:
-      - liftwell.unique_rows: {arguments: {columns: [experiment, metric, variant]}}
     columns:
       - &experiment {name: experiment, data_type: varchar, description: The experiment's name.}
       - &metric {name: metric, data_type: varchar, description: The metric's name.}

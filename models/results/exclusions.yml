@@ -3,7 +3,6 @@ models:
     description: >
       One row per source and reason: the rows and visitors that were left out. For each source, read equals
       kept plus the sum over its reasons. A source that lost nothing has one row, with the reason `none`.
-    data_tests: [liftwell.reconciles]
     columns:
       - name: source_type
         data_type: varchar

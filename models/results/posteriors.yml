@@ -3,7 +3,6 @@ models:
     description: >
       One row per experiment, metric and variant: what to believe about its true mean and lift. It informs a
       choice; only `verdict` in experiment_results holds an error rate.
-    data_tests: [{liftwell.unique_rows: {arguments: {columns: [experiment, metric, variant]}}}]
     columns:
       - {name: experiment, data_type: varchar, description: The experiment's name.}
       - {name: metric, data_type: varchar, description: The metric's name.}

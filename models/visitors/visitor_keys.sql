@@ -1,5 +1,5 @@
 -- One row per person ever exposed. Large tables carry the number, which is exact and never changes.
-{{ config(materialized='table' if target.type == 'spark' else 'incremental', incremental_strategy='append') }}
+{{ config(materialized='table' if target.type == 'spark' else 'appended') }}
 
 with people as (
     select distinct coalesce(links.user_id, exposures.visitor_id) as visitor_id
@@ -8,7 +8,7 @@ with people as (
 ),
 
 known as (
-    {% if is_incremental() %}
+    {% if liftwell.has_last_version() %}
     select * from {{ this }}
     {% else %}
     select

@@ -20,6 +20,6 @@ visits as (
 
 select
     *,
-    {{ dbt.datediff('started_at', 'ended_at', 'second') }} as seconds -- noqa: LT05
+    {{ liftwell.seconds_between('started_at', 'ended_at') }} as seconds
 from visits
 where closed_at < {{ liftwell.time_in(ref('liftwell', 'feed_reach'), 'events_end_at') }}

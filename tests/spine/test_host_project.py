@@ -20,7 +20,16 @@ from range(8)"""
 # Liftwell has macros of these names too, and dbt would prefer the project's.
 OWN_MACROS = """
 {% macro default__checksum(columns) %}no_such_column{% endmacro %}
-{% macro duckdb__text(value) %}no_such_column{% endmacro %}"""
+{% macro duckdb__text(value) %}no_such_column{% endmacro %}
+{% macro default__datediff(first, last, part) %}no_such_column{% endmacro %}"""
+# Common overrides: every model in one schema, under another name, and read without its database.
+OWN_NAMING = """
+{% macro generate_schema_name(custom, node) %}{{ target.schema }}{% endmacro %}
+{% macro generate_alias_name(custom, node) %}dev_{{ node.name }}{% endmacro %}
+{% macro ref() %}{{ return(builtins.ref(*varargs, **kwargs).include(database=false)) }}{% endmacro %}"""
+OWN_SETTINGS = """
+quoting: {schema: false, identifier: false}
+models: {+schema: marts, +persist_docs: {relation: true}, +post-hook: select 1}"""
 
 
 def dbt(workspace, *arguments):
@@ -42,7 +51,9 @@ def host(tmp_path_factory):
     ]
     host = Workspace(tmp_path_factory.mktemp("host") / "café [d'été] 1", feeds=feeds, as_of="2025-04-01")
     host.write("models/events.sql", EVENTS_SQL)
-    host.write("macros/own.sql", OWN_MACROS)
+    host.write("macros/own.sql", OWN_MACROS + OWN_NAMING)
+    host.write("dbt_project.yml", (host.root / "dbt_project.yml").read_text() + OWN_SETTINGS)
+    host.write("models/exclusions.sql", "select count(*) as visits from {{ ref('liftwell', 'visits') }}")
     host.write("models/exposures.sql", "select * from {{ ref('assignments') }}")
     rows = [("offer", VARIANTS[visitor % 4], visitor, "2025-03-02 10:00:00") for visitor in range(8)]
     host.write_rows("seeds/assignments.csv", "experiment variant visitor_id exposed_at", rows)
@@ -51,6 +62,10 @@ def host(tmp_path_factory):
     dbt(host, "compile", "--warn-error")  # before anything is built
     dbt(host, "build", "--warn-error")
     return host
+
+
+def test_the_models_stay_in_their_own_schema(host):
+    assert host.warehouse("select sum(seconds) as seconds from visits") == [{"seconds": 0}]
 
 
 def test_one_new_file_adds_a_metric_while_a_reader_holds_the_results(host):

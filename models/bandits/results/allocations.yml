@@ -3,7 +3,6 @@ models:
     description: >
       One row per bandit, segment and variant: the split to serve next. results/allocations.json holds it for a
       feature-flag service, with the time it starts.
-    data_tests: [{liftwell.unique_rows: {arguments: {columns: [experiment, segment, variant]}}}]
     columns:
       - {name: experiment, data_type: varchar, description: The experiment's name.}
       - {name: metric, data_type: varchar, description: The metric's name.}

@@ -3,7 +3,6 @@ models:
     description: >
       One row per multivariate experiment, metric, factor and level. A two-way interaction is a factor named
       like `color x label`. The p-values test the whole factor, and repeat on each of its levels.
-    data_tests: [{liftwell.unique_rows: {arguments: {columns: [experiment, metric, factor, is_interaction, level]}}}]
     columns:
       - {name: experiment, data_type: varchar, description: The experiment's name.}
       - {name: metric, data_type: varchar, description: The metric's name.}

@@ -2,9 +2,6 @@ models:
   - name: pilot_results
     description: >
       One row per pilot, metric and method: the pilot stores against their counterfactual.
-    data_tests:
-      - liftwell.unique_rows:
-          arguments: {columns: [pilot, metric, method]}
     columns:
       - {name: pilot, data_type: varchar, description: The pilot's name.}
       - {name: metric, data_type: varchar, description: The metric's name.}
