@@ -28,6 +28,11 @@
     {% if node.package_name == 'liftwell' and node.fqn[1] in ('feeds', 'visits', 'expected_revenue', 'pilots') %}
         {{ return(true) }}
     {% endif %}
+    {# A project can put macros of its own behind dbt's. dbt's parser takes no variable in a call of `adapter.dispatch`. #}
+    {% set version_of = adapter.dispatch %}
+    {% for name in ('dateadd', 'datediff', 'date_trunc') if 'macro.dbt.' ~ name in node.depends_on.macros %}
+        {% if version_of(name, 'dbt').macro.package_name not in ('dbt', 'dbt_duckdb') %}{{ return(false) }}{% endif %}
+    {% endfor %}
     {{ return(
         node.package_name == env_var('LIFTWELL_PROJECT', 'liftwell')
         and node.name in liftwell.plan('pure_models')
@@ -129,4 +134,22 @@
         {% endif %}
     {% endfor %}
     {{ return(found) }}
+{% endmacro %}
+
+{#
+    What every reduction rests on beside the checksums. A column's type decides what its values mean: 100 and 1.00
+    have one hash, and a text in a new file makes an old number text. A feature's stored table misses the builds
+    without that feature.
+#}
+{% macro reduction_setting() %}
+    {% set setting = [] %}
+    {% for feed in (ref('liftwell', 'events'), ref('liftwell', 'exposures')) %}
+        {% if target.type == 'duckdb' and liftwell.is_built(feed) %}
+            {% do setting.append(liftwell.columns_of(feed)) %}
+        {% endif %}
+    {% endfor %}
+    {% if setting %}
+        {% do setting.extend([run_query("select current_setting('TimeZone')")[0][0], liftwell.stored_models() | sort]) %}
+    {% endif %}
+    {{ return(local_md5(tojson(setting, sort_keys=true))) }}
 {% endmacro %}

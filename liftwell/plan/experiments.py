@@ -161,7 +161,7 @@ def _role(metric: Metric, role: str, experiment: Experiment | None) -> Row:
         "window_start_days": options.window_start_days or 0,
         "delay_days": metric.delay_days,
         "closed_windows_only": waits or options.window_start_days is not None,
-        "definition": digest(metric.source),
+        "definition": digest([metric.name, metric.source]),
     }
 
 

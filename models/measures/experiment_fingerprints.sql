@@ -55,10 +55,10 @@ event_days as (
 
     union all
 
-    -- A repeat can be removed because of a delivery on another day.
+    -- A repeat can be removed because of a delivery on another day, or the order of the feeds.
     select
         {{ liftwell.local_date('event_at') }} as day,
-        {{ liftwell.checksum(['event_id', 'visitor_id', 'event_name', 'event_at']) }} as checksum
+        {{ liftwell.checksum(['event_id', 'visitor_id', 'event_name', 'event_at', '_origin']) }} as checksum
     from {{ ref('liftwell', 'repeated_events') }}
     where not _is_first
     group by all
@@ -106,6 +106,30 @@ inputs as (
     inner join {{ ref('liftwell', 'model_days') }} as model_days
         on spans.audience = model_days.model and model_days.day <= {{ liftwell.date_before('spans.reads_to') }}
 
+    {% if liftwell.plan('features').audiences %}
+    union all
+
+    -- The site's other visitors are counted too, under any link and from any metric's rows.
+    select
+        spans.experiment,
+        model_days.checksum
+    from spans
+    inner join {{ ref('liftwell', 'model_days') }} as model_days
+        on model_days.day between {{ liftwell.local_date('spans.reads_from') }}
+            and {{ liftwell.date_before('spans.reads_to') }}
+    where spans.audience is not null and model_days.is_metric and model_days.experiment is null
+
+    union all
+
+    select
+        spans.experiment,
+        {{ liftwell.checksum(['links.anonymous_id', 'links.user_id']) }} as checksum
+    from spans
+    cross join {{ ref('liftwell', 'person_links') }} as links
+    where spans.audience is not null and links.reason is null
+    group by spans.experiment
+    {% endif %}
+
     {% if liftwell.plan('networks') %}
     union all
 
@@ -124,6 +148,7 @@ select
     md5(concat_ws(
         '|',
         '{{ liftwell.plan("version") }}',
+        '{{ liftwell.reduction_setting() }}',
         spans.definition,
         spans.reads_to,
         case when reach.data_through < spans.reads_to then reach.data_through end,
