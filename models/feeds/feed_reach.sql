@@ -1,11 +1,13 @@
 -- One row: how far the feeds reach.
 {% set as_of = liftwell.plan('as_of') %}
+{% set now = run_started_at.strftime("timestamp '%Y-%m-%d %H:%M:%S'") %}
 
 with limits as (
     select
         cast({{ liftwell.text(as_of) if as_of else 'null' }} as timestamp) as as_of,
         -- The clock only rules out the future; a day's grace covers times that name the wrong zone.
-        timestamp '{{ (run_started_at.date() + modules.datetime.timedelta(days=2)).isoformat() }}' as future_at
+        -- It is a local midnight, since rows are summarised by day.
+        {{ liftwell.local_to_utc(liftwell.local_date(now) ~ ' + 2') }} as future_at
 ),
 
 believable_days as (
