@@ -34,7 +34,9 @@ def code_version() -> str:
 
 def install_package(project: Any, skipped_folders: Collection[str]) -> None:
     """Keep a copy of the package where dbt's `project` looks for packages, so that SQL and Python always match."""
-    _refuse_other_materializations(project.models)
+    _refuse_setting(project.models, "materialized")
+    if "expected_revenue" not in skipped_folders:
+        _refuse_setting(project.models, "incremental_strategy", harmless=("delete+insert", "merge"))
     target = Path(project.project_root, project.packages_install_path, "liftwell")
     if (target / "dbt_project.yml").exists() and not (target / _MARKER).exists():
         # It may be a link to a checkout, so it is not written over.
@@ -55,17 +57,15 @@ def install_package(project: Any, skipped_folders: Collection[str]) -> None:
             copy.unlink()
 
 
-def _refuse_other_materializations(models: dict[str, Any]) -> None:
-    """The importing project's settings win over a package's, and a plain table would lose the rows that ours keep."""
-    if _sets_materialization(models) or any(map(_sets_materialization, _levels(models.get("liftwell")))):
-        raise InputError(
-            "dbt_project.yml: models: `materialized` here would also apply to Liftwell's models, which need "
-            "their own. Set it under your project's name instead"
-        )
-
-
-def _sets_materialization(settings: dict[str, Any]) -> bool:
-    return isinstance(settings.get("+materialized", settings.get("materialized")), str)
+def _refuse_setting(models: dict[str, Any], key: str, harmless: Collection[str] = ()) -> None:
+    """The importing project's settings win over a package's. Our tables would lose rows, or hold them twice."""
+    for settings in (models, *_levels(models.get("liftwell"))):
+        value = settings.get(f"+{key}", settings.get(key))
+        if isinstance(value, str) and value not in harmless:
+            raise InputError(
+                f"dbt_project.yml: models: `{key}` here would also apply to Liftwell's models, which need "
+                "their own. Set it under your project's name instead"
+            )
 
 
 def _levels(settings: Any) -> Iterator[dict[str, Any]]:

@@ -35,3 +35,11 @@
     {% do adapter.commit() %}
     {{ return({'relations': [target]}) }}
 {% endmacro %}
+
+{#
+    A host project's pre-hook would open a transaction that cannot see what a Python model then writes. This takes the
+    place of dbt's macro in the package's models alone, and the materializations here run no pre-hook either.
+#}
+{% macro run_hooks(hooks, inside_transaction=true) %}
+    {% if hooks is not sameas pre_hooks %}{% do dbt.run_hooks(hooks, inside_transaction) %}{% endif %}
+{% endmacro %}

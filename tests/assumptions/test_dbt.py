@@ -59,8 +59,16 @@ def test_a_copy_from_dbt_deps_is_refused_and_left_alone(shop):
     assert list(theirs.parent.iterdir()) == [theirs]
 
 
-@pytest.mark.parametrize("models", ["{+materialized: table}", "{liftwell: {moments: {materialized: view}}}"])
+@pytest.mark.parametrize(
+    "models",
+    [
+        "{+materialized: table}",
+        "{liftwell: {moments: {materialized: view}}}",
+        "{+incremental_strategy: append}",
+    ],
+)
 def test_a_materialization_that_would_replace_ours_is_refused(shop, models):
+    shop.configure(expected_revenue={"start_event": "trial_start", "revenue_event": "purchase"})
     add_to_project(shop, f"models: {models}\n")
     with pytest.raises(InputError, match="Set it under your project's name"):
         parse(shop)

@@ -29,7 +29,7 @@ OWN_NAMING = """
 {% macro ref() %}{{ return(builtins.ref(*varargs, **kwargs).include(database=false)) }}{% endmacro %}"""
 OWN_SETTINGS = """
 quoting: {schema: false, identifier: false}
-models: {+schema: marts, +persist_docs: {relation: true}, +post-hook: select 1}"""
+models: {+schema: marts, +persist_docs: {relation: true}, +pre-hook: select 1, +post-hook: select 1}"""
 
 
 def dbt(workspace, *arguments):
