@@ -137,9 +137,8 @@
 {% endmacro %}
 
 {#
-    What every reduction rests on beside the checksums. A column's type decides what its values mean: 100 and 1.00
-    have one hash, and a text in a new file makes an old number text. A feature's stored table misses the builds
-    without that feature.
+    What every reduction rests on beside the checksums. A text in a new file turns a column's old numbers into text,
+    and a feature's stored table misses the builds without that feature.
 #}
 {% macro reduction_setting() %}
     {% set setting = [] %}

@@ -30,8 +30,12 @@ where part in (select files.part from {{ files }} as files)
 {% set time = 'cast(' ~ (keys.time or 'null') ~ ' as timestamp)' %}
 {% set time = liftwell.local_to_utc(time) if keys.time == 'date' else time %}
 {% set names = input.columns | list | sort %}
-{% set quoted = [] %}
-{% for name in names %}{% do quoted.append(liftwell.identifier(name)) %}{% endfor %}
+{# The types count too: 100 and 1.00 have one hash. #}
+{% set quoted, layout = [], [] %}
+{% for name in names %}
+    {% do quoted.append(liftwell.identifier(name)) %}
+    {% do layout.extend([name, input.columns[name][1]]) %}
+{% endfor %}
 union all
 select
     {{ liftwell.part_of_row(input.parts) if input.parts else 'null' }} as part,
@@ -53,7 +57,7 @@ from (
         {{ liftwell.row_fault(keys) }} as fault,
         count(*) as row_count,
         max({{ time }}) as last_at,
-        {{ liftwell.checksum([liftwell.text(names | join(','))] + quoted) }} as checksum
+        {{ liftwell.checksum([liftwell.text(layout | join(','))] + quoted) }} as checksum
     from ({{ liftwell.conformed(input, names, liftwell.file_position() if input.parts else 0) }}) as delivered
     group by all
 ) as summary

@@ -58,7 +58,7 @@ event_days as (
     -- A repeat can be removed because of a delivery on another day, or the order of the feeds.
     select
         {{ liftwell.local_date('event_at') }} as day,
-        {{ liftwell.checksum(['event_id', 'visitor_id', 'event_name', 'event_at', '_origin']) }} as checksum
+        {{ liftwell.checksum(['*columns(*)']) }} as checksum
     from {{ ref('liftwell', 'repeated_events') }}
     where not _is_first
     group by all

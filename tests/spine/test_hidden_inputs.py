@@ -1,5 +1,7 @@
 """Numbers that rest on more than the feeds' values: types, collations, hooks and the project's own macros."""
 
+from datetime import time
+
 import pytest
 
 from liftwell.dbt_run import run_dbt
@@ -29,6 +31,7 @@ SHARED = {
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     feeds = [{"type": kind, "path": f"data/{kind}.csv"} for kind in ("exposures", "identities")]
+    feeds += [{"type": "events", "path": f"data/{name}.csv"} for name in ("web", "app")]
     shop = Workspace(tmp_path_factory.mktemp("shop"), as_of="2025-04-01")
     shop.configure(feeds=[{"type": "events", "model": "sales"}, *feeds])
     shop.write(
@@ -39,6 +42,11 @@ def shop(tmp_path_factory):
     shop.write("models/audiences/everyone.sql", f"select visitor_id from {EVENTS}")
     shop.write_rows("data/identities.csv", "anonymous_id user_id", [("a", "b")])
     shop.write_rows("calls.csv", "visitor_id event_at", [("v1", "2025-03-03 10:00")])
+    for name, points in (("web", 10), ("app", 30)):
+        repeat = ("v1", "2025-01-03 10:00", "bonus", "e1", points, 0.5)
+        shop.write_rows(f"data/{name}.csv", "visitor_id event_at event_name event_id points amount", [repeat])
+    shop.metric("points", "event_name = 'bonus'", "points as value", type="sum")
+    shop.experiment("early", start="2025-01-01", end="2025-01-15", metrics={"primary": "points", "other": []})
     for name, (where, columns, _) in SHARED.items():
         shop.metric(name, where, columns, type="sum")
     shop.metric("bought", type="conversion", window_days=1)
@@ -51,7 +59,7 @@ def shop(tmp_path_factory):
     shop.experiment("delayed", metrics={"primary": "late", "other": ["calls"]})
     shop.experiment("targeted", metrics={"primary": "bought", "other": []}, audience="everyone")
     exposures = [(name, "A", "v1") for name in ("plain", "delayed", "targeted")] + [("plain", "B", "v2")]
-    rows = [(*row, "2025-03-02 10:00") for row in exposures]
+    rows = [(*row, "2025-03-02 10:00") for row in exposures] + [("early", "A", "v1", "2025-01-02 10:00")]
     shop.write_rows("data/exposures.csv", "experiment variant visitor_id exposed_at", rows)
     return shop.build()
 
@@ -69,12 +77,14 @@ def test_a_plain_filter_gives_what_its_own_query_does(shop):
     assert mean(shop, "hooked") == 2
 
 
-def test_a_macro_behind_dbts_and_a_link_between_untested_visitors(shop):
-    assert (mean(shop, "late"), other_buyers(shop)) == (3, 2)
+def test_a_macro_behind_dbts_a_link_between_untested_visitors_and_the_order_of_feeds(shop):
+    assert (mean(shop, "late"), other_buyers(shop), mean(shop, "points")) == (3, 2, 10)
     shop.write("macros/dateadd.sql", DATEADD % 11)
     shop.write_rows("data/identities.csv", "anonymous_id user_id", [("o1", "o2")])
+    *feeds, web, app = shop.settings["feeds"]
+    shop.configure(feeds=[*feeds, app, web])
     shop.build()
-    assert (mean(shop, "late"), other_buyers(shop)) == (1, 1)
+    assert (mean(shop, "late"), other_buyers(shop), mean(shop, "points")) == (1, 1, 30)
     assert shop.warehouse("select experiment from experiment_status where not is_stale") == [
         {"experiment": "plain"}
     ]
@@ -91,8 +101,29 @@ def test_a_new_type_for_the_same_digits(shop):
     assert mean(shop.build(), "amounts") == 2
 
 
-def test_a_feature_that_is_switched_on_trusts_no_rows_from_its_last_use(shop):
-    before = shop.warehouse("select fingerprint from experiment_status")
+def switch_on_a_feature(shop):
+    """Its table may hold rows from when it was last in use."""
     shop.metric("kinds", columns="price as value", type="category", listed_only=True)
+
+
+def turn_old_numbers_into_text(shop):
+    shop.write_rows(
+        "data/web.csv", "visitor_id event_at event_name points", [("v9", "2025-03-30 10:00", "x", "n")]
+    )
+
+
+@pytest.mark.parametrize("change", [switch_on_a_feature, turn_old_numbers_into_text])
+def test_a_change_on_none_of_its_days_reaches_an_experiment(shop, change):
+    fingerprint = "select fingerprint from experiment_status where experiment = 'plain'"
+    before = shop.warehouse(fingerprint)
+    change(shop)
     run_dbt(shop.root, ["run", "--select", "+experiment_status"])
-    assert not [row for row in shop.warehouse("select fingerprint from experiment_status") if row in before]
+    assert shop.warehouse(fingerprint) != before
+
+
+def test_the_future_begins_at_a_local_midnight(shop):
+    """Otherwise a day's summary would hold rows on both sides of it."""
+    del shop.settings["as_of"]
+    shop.configure(timezone="Asia/Kolkata")
+    run_dbt(shop.root, ["run", "--select", "+feed_reach"])
+    assert shop.warehouse("select limit_at::time as utc from feed_reach") == [{"utc": time(18, 30)}]
