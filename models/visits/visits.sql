@@ -20,6 +20,6 @@ visits as (
 
 select
     *,
-    {{ liftwell.seconds_between('started_at', 'ended_at') }} as seconds
+    {{ liftwell.seconds_between('started_at', 'ended_at') }} as seconds -- noqa: LT05
 from visits
 where closed_at < {{ liftwell.time_in(ref('liftwell', 'feed_reach'), 'events_end_at') }}
