@@ -9,7 +9,9 @@ clean-targets: [target]
 flags:
   send_anonymous_usage_stats: false
 
-on-run-start: "{% do liftwell.refuse_samples() %}{% do liftwell.take_over() %}{{ liftwell.distrust_partial_run() }}"
+on-run-start: >-
+  {% do liftwell.refuse_samples() %}{% do liftwell.refuse_other_semantics() %}
+  {% do liftwell.take_over() %}{{ liftwell.distrust_partial_run() }}
 on-run-end: "{% do liftwell.hand_over(results) %}{{ liftwell.say_if_not_published(results) }}"
 
 # A workspace gets a copy without the folders that it does not use. The demo uses everything.

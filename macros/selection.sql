@@ -23,6 +23,20 @@
     {% endif %}
 {% endmacro %}
 
+{# These settings change what `/` and `order by` mean, in Python's sessions too. #}
+{% macro refuse_other_semantics() %}
+    {% if execute and target.type == 'duckdb' and 'model.liftwell.' in selected_resources | join(' ') %}
+        {% for (name,) in run_query(
+            "select name from duckdb_settings() where name = 'integer_division' and value = 'true'"
+            ~ " or name = 'default_order' and value ilike 'desc%'"
+        ) %}
+            {{ exceptions.raise_compiler_error(
+                'profiles.yml: the setting ' ~ name ~ " would make Liftwell's numbers wrong. Build it with a target that leaves it out"
+            ) }}
+        {% endfor %}
+    {% endif %}
+{% endmacro %}
+
 {# The ids of a node and of all that it reads, sources too, as a dict's keys. It does not look behind `until`. #}
 {% macro read_by(id, until=[]) %}
     {% set found, pending = {}, [id] %}

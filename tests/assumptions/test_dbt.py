@@ -74,6 +74,14 @@ def test_a_materialization_that_would_replace_ours_is_refused(shop, models):
         parse(shop)
 
 
+@pytest.mark.parametrize("setting", ["settings: {integer_division: true}", "settings: {default_order: desc}"])
+def test_a_setting_that_changes_what_sql_means_is_refused(shop, setting):
+    profile = (shop.root / "profiles.yml").read_text()
+    shop.write("profiles.yml", profile.replace("type: duckdb", f"type: duckdb\n      {setting}"))
+    with pytest.raises(InputError, match=r"profiles\.yml: the setting \w+ would make"):
+        shop.build()
+
+
 def test_an_ephemeral_feed_model_is_named(shop):
     shop.write("models/staged.sql", "{{ config(materialized='ephemeral') }} select 1 as one")
     shop.configure(feeds=[{"type": "exposures", "model": "staged"}])
