@@ -36,8 +36,8 @@ models:
       - name: decision_date
         data_type: date
         description: >
-          The first date on which that metric was `better` or `worse`. Without such a verdict now, the
-          metric's last day of data.
+          The first date by which the winner had been `better` and had ruled out its margins of harm, or every
+          variant had done harm. For any other `stop`, the metric's last day of data.
       - {name: days_to_decision, data_type: bigint, description: "Days from the start to that date, counting both."}
       - {name: lift, data_type: double, description: "A winner's measured lift, which tends to overstate it."}
       - {name: shrunken_lift, data_type: double, description: The lift to expect from shipping the winner.}

@@ -10,13 +10,38 @@ posteriors as (
     select * from {{ ref('liftwell', 'posteriors') }}
 ),
 
+trends as (
+    select
+        experiment,
+        metric,
+        variant,
+        max(date) as last_date,
+        min(date) filter (where verdict = 'safe') as first_safe_date
+    from {{ ref('liftwell', 'daily_results') }}
+    group by all
+),
+
 metric_ends as (
     select
         experiment,
         metric,
-        max(date) as last_date
-    from {{ ref('liftwell', 'daily_results') }}
+        max(last_date) as last_date
+    from trends
     group by all
+),
+
+-- A win waits for every guardrail's margin, and a stop for harm waits for the last variant to show some.
+waits as (
+    select
+        experiment,
+        variant,
+        max(trends.first_safe_date) as cleared_on,
+        max(min(results.first_crossing_date) filter (where results.verdict = 'worse'))
+            over (partition by experiment) as all_harm_on
+    from results
+    left join trends using (experiment, metric, variant)
+    where results.role in ('primary', 'guardrail')
+    group by experiment, variant
 ),
 
 decisions as (
@@ -27,7 +52,10 @@ decisions as (
         experiments.start_date,
         experiments.decision = 'ship' as is_win,
         coalesce(
-            case when results.verdict in ('better', 'worse') then results.first_crossing_date end,
+            case
+                when is_win then greatest(results.first_crossing_date, waits.cleared_on)
+                when results.verdict = 'worse' then waits.all_harm_on
+            end,
             metric_ends.last_date,
             experiments.last_date,
             experiments.start_date
@@ -44,6 +72,7 @@ decisions as (
         on results.experiment = posteriors.experiment
         and results.metric = posteriors.metric
         and results.variant = posteriors.variant
+    left join waits on results.experiment = waits.experiment and results.variant = waits.variant
     left join metric_ends on experiments.experiment = metric_ends.experiment and experiments.metric = metric_ends.metric
     where experiments.decision in ('ship', 'stop')
 ),
