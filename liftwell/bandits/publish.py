@@ -6,8 +6,8 @@ from typing import Any
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
-from liftwell.bandits.log import FLAG_FILE, Entry, Split, read_entries, serve, settle_drafts
-from liftwell.bandits.schedule import DIGITS, next_start, present, schedule, served
+from liftwell.bandits.log import FLAG_FILE, Entry, Split, Weights, read_entries, serve, settle_drafts
+from liftwell.bandits.schedule import DIGITS, next_start, planned_split, present, schedule, served
 from liftwell.stored import Stored
 from liftwell.workspace import Workspace
 
@@ -33,29 +33,40 @@ def publish_weights(workspace: Workspace) -> None:
     flags, longer_logs = {}, {}
     for name in bandits:
         entries = read_entries(workspace.root, name)
-        entry = _next_entry(workspace, [row for row in rows if row["experiment"] == name])
+        entry = _next_entry(workspace, name, [row for row in rows if row["experiment"] == name])
         if entry and _is_while_enrolling(workspace, name, entry) and _adds_to(entries, entry):
-            entries = longer_logs[name] = [*entries, entry]
+            entries = longer_logs[name] = [*_with_opening(workspace, name, entries), entry]
         flags[name] = _flag(workspace, name, entries)
     serve(workspace.root, Flags(experiments=flags), longer_logs)
 
 
-def _next_entry(workspace: Workspace, rows: list[dict[str, Any]]) -> Entry | None:
+def _with_opening(workspace: Workspace, name: str, entries: list[Entry]) -> list[Entry]:
+    """The planned split is served too, and the file that gives it may be edited later."""
+    planned = planned_split(workspace, name)
+    if any(entry.starts_at >= planned.starts_at for entry in entries):
+        return entries
+    return [*entries, _entry(workspace, planned.starts_at, planned.weights, {})]
+
+
+def _next_entry(workspace: Workspace, name: str, rows: list[dict[str, Any]]) -> Entry | None:
     if not rows or any(row["reason"] == "withheld" for row in rows):
-        return None
+        # Weights that are due came from the data that has now proved faulty.
+        splits = schedule(workspace, name)
+        current, *due = splits[served(splits, present(workspace)) :]
+        return _entry(workspace, next_start(workspace), current.weights, current.segments) if due else None
     weights: dict[str | None, dict[str, float]] = {}
     for row in rows:
         weights.setdefault(row["segment"], {})[row["variant"]] = round(row["weight"], DIGITS)
-    return Entry(
-        starts_at=next_start(workspace),
-        weights=weights.pop(None),
-        segments={str(segment): split for segment, split in weights.items()},
-        is_replay=workspace.as_of is not None,
-    )
+    segments = {segment: split for segment, split in weights.items() if segment is not None}
+    return _entry(workspace, next_start(workspace), weights[None], segments)
+
+
+def _entry(workspace: Workspace, start: datetime, weights: Weights, segments: dict[str, Weights]) -> Entry:
+    return Entry(starts_at=start, weights=weights, segments=segments, is_replay=workspace.as_of is not None)
 
 
 def _is_while_enrolling(workspace: Workspace, name: str, entry: Entry) -> bool:
-    end, planned = workspace.experiments[name].end, schedule(workspace, name)[0]
+    end, planned = workspace.experiments[name].end, planned_split(workspace, name)
     has_ended = end is not None and entry.starts_at >= workspace.utc(end).replace(tzinfo=UTC)
     return planned.starts_at < entry.starts_at and not has_ended
 

@@ -11,25 +11,33 @@ from liftwell.workspace import Workspace
 DIGITS = 9
 
 
-def schedule(workspace: Workspace, name: str, entries: list[Entry] | None = None) -> list[Split]:
-    """Return the experiment's planned split, then every change of it in `entries`, or else in its log."""
+def planned_split(workspace: Workspace, name: str) -> Split:
+    """Return the split that the experiment's file gives today."""
     experiment = workspace.experiments[name]
     given = {variant: 1 if weight is None else weight for variant, weight in experiment.variants.items()}
-    planned = Split(
+    return Split(
         starts_at=workspace.utc(experiment.start).replace(tzinfo=UTC),
         weights={variant: round(weight / sum(given.values()), DIGITS) for variant, weight in given.items()},
     )
+
+
+def schedule(workspace: Workspace, name: str, entries: list[Entry] | None = None) -> list[Split]:
+    """Return the split at the experiment's start, then every change of it in `entries`, or else in its log."""
+    planned = planned_split(workspace, name)
     # Of several entries published for one start, the last stands.
     by_start = {entry.starts_at: entry for entry in entries or read_entries(workspace.root, name)}
     splits = [planned]
     for start, entry in sorted(by_start.items()):
-        if unknown := sorted(entry.weights.keys() - given.keys()):
+        if unknown := sorted(entry.weights.keys() - planned.weights.keys()):
             raise InputError(
                 f"{log_path(workspace.root, name)}: '{unknown[0]}' was served, but is no longer a variant of "
-                f"{name}. Put it back, or start an experiment with a new name."
+                f"{name}. Put it back with weight 0, or start an experiment with a new name."
             )
         if start > planned.starts_at and not entry.has_weights_of(splits[-1]):
             splits.append(entry)
+        elif start <= planned.starts_at <= max(by_start):
+            # An edit of the variants or of the start does not change what visitors met.
+            splits = [entry.model_copy(update={"starts_at": planned.starts_at})]
     return splits
 
 
@@ -67,8 +75,11 @@ def bandit_settings(workspace: Workspace) -> list[dict[str, Any]]:
     rows = []
     for name, experiment in workspace.experiments.items():
         if bandit := experiment.bandit:
-            entries = schedule(workspace, name)
-            current = entries[served(entries, present(workspace))]
+            entries = read_entries(workspace.root, name)
+            splits = schedule(workspace, name, entries)
+            current = splits[served(splits, present(workspace))]
+            so_far = [split for split in (*splits, *entries) if split.starts_at <= current.starts_at]
+            met = {variant for split in so_far for variant, weight in split.weights.items() if weight}
             rows += [
                 {
                     "experiment": name,
@@ -78,8 +89,8 @@ def bandit_settings(workspace: Workspace) -> list[dict[str, Any]]:
                     "retire": bandit.retire,
                     "variant": variant,
                     "planned_weight": weight,
-                    "current_weight": current.weights.get(variant, 0.0),
+                    "current_weight": current.weights.get(variant, 0.0) if variant in met else None,
                 }
-                for variant, weight in entries[0].weights.items()
+                for variant, weight in planned_split(workspace, name).weights.items()
             ]
     return rows

@@ -31,7 +31,7 @@ BANDITS = pa.schema(
     | dict.fromkeys(["floor", "planned_weight", "current_weight"], pa.float64())
     | {"retire": pa.bool_()}
 )
-"""One row per bandit and variant. The current weight is the one being served."""
+"""One row per bandit and variant. The current weight is the one being served: null until the variant has had any."""
 
 
 def allocations(
@@ -40,7 +40,7 @@ def allocations(
     """One row per bandit and variant, and again for each segment that has a bandit of its own."""
     results = results.filter(find_rows(results, bandits, METRIC_KEYS) >= 0)
     settings = look_up(results, bandits, ARM_KEYS)
-    was_retired = (floats(settings, "current_weight") == 0) & (floats(results, "visitors") > 0)
+    was_retired = (floats(settings, "current_weight") == 0) & ~flags(results, "is_control")
     is_retired = flags(settings, "retire") & (was_retired | equals(results, "verdict", "worse"))
     is_active = ~is_retired & (floats(settings, "planned_weight") > 0)
     bandits = to_table(columns_of(settings) | {"is_retired": is_retired, "is_active": is_active})
@@ -50,6 +50,8 @@ def allocations(
     if segment_results is not None:
         is_wanted = find_rows(segment_results, bandits, [*METRIC_KEYS, "dimension"]) >= 0
         is_wanted &= ~equals(segment_results, "segment", *UNNAMED_SEGMENTS)
+        frozen = parts[0].filter(equals(parts[0], "reason", "withheld"))
+        is_wanted &= find_rows(segment_results, frozen, ["experiment"]) < 0
         by_segment = _allocate(segment_results.filter(is_wanted), bandits, priors)
         parts.append(by_segment.filter(~equals(by_segment, "reason", "withheld")))
     return pa.concat_tables(parts)
@@ -72,9 +74,14 @@ def _allocate(arms: pa.Table, bandits: pa.Table, priors: pa.Table) -> pa.Table:
     is_untested = ~flags(arms, "is_control") & np.isnan(floats(arms, "p_value"))
     is_early = in_any_arm(is_active & (is_untested | np.isnan(prob_best)))
     planned = floats(settings, "planned_weight") * is_active
+    planned = divide(planned, group_total(planned, group))
+    current = np.nan_to_num(floats(settings, "current_weight"))
+    # Weights leave the plan only on a test. If the same arms have none now, data is broken or missing.
+    has_moved = in_any_arm(~np.isclose(current, planned)) & ~in_any_arm(is_active != (current > 0))
+    is_withheld |= is_early & has_moved & ~is_given(texts(arms, "segment"))
     weight = np.select(
         [is_withheld, is_early],
-        [floats(settings, "current_weight"), divide(planned, group_total(planned, group))],
+        [current, planned],
         thompson_weights(prob_best, is_active, floats(settings, "floor"), group),
     )
 

@@ -15,6 +15,7 @@ from liftwell.workspace import load_workspace
 from tests.workspaces import Workspace
 
 VERSION_1 = (Path(__file__).parent / "log_v1.json").read_text()
+START = datetime(2025, 3, 1, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def workspace(tmp_path):
 
 
 def publish(workspace, share, reason=None, **settings):
-    """Publish a share for B, and return the shares in the log."""
+    """Publish a share for B, and return the shares in the log after the planned one."""
     workspace.configure(**settings)
     rows = [
         {"experiment": "e", "segment": None, "variant": variant, "weight": weight, "reason": reason}
@@ -35,7 +36,11 @@ def publish(workspace, share, reason=None, **settings):
     ]
     pq.write_table(pa.Table.from_pylist(rows), workspace.root / "results/allocations.parquet")
     publish_weights(load_workspace(workspace.root))
-    return [entry.weights["B"] for entry in read_entries(workspace.root, "e")]
+    return logged(workspace)
+
+
+def logged(workspace):
+    return [entry.weights["B"] for entry in read_entries(workspace.root, "e") if entry.starts_at > START]
 
 
 def test_a_version_1_log_gives_one_period_for_each_split_that_was_served(workspace):
@@ -73,6 +78,33 @@ def test_live_weights_start_at_the_coming_midnight_and_can_be_superseded_until_t
     )
 
 
+def test_a_withheld_build_takes_back_the_weights_that_are_due(workspace):
+    publish(workspace, 1.0)
+    assert publish(workspace, 0.5, reason="withheld") == [1.0, 0.5]
+    assert publish(workspace, 0.5, reason="withheld") == [1.0, 0.5]
+    flag = json.loads((workspace.root / "results/allocations.json").read_text())["experiments"]["e"]
+    assert [split["weights"]["B"] for split in flag["schedule"]] == [0.5]
+
+
+@pytest.mark.parametrize(
+    ("edit", "shares"),
+    [
+        ({"variants": {"A": 1, "B": 1, "C": 1}}, {1: 0.5, 3: 0.6, 5: 0.7}),
+        ({"variants": {"A": 1, "B": 0}}, {1: 0.5, 3: 0.6, 5: 0.7}),
+        ({"start": "2025-03-03"}, {3: 0.6, 5: 0.7}),
+        ({"start": "2025-03-04"}, {4: 0.6, 5: 0.7}),
+        ({"start": "2025-03-08"}, {8: 0.5}),
+    ],
+)
+def test_an_edit_changes_no_weights_that_were_served(workspace, edit, shares):
+    publish(workspace, 0.6, as_of="2025-03-03")
+    publish(workspace, 0.7, as_of="2025-03-05")
+    workspace.configure(as_of="2025-03-06")
+    workspace.experiment("e", end=None, metrics={"primary": "bought"}, bandit={}, **edit)
+    changes = weight_changes(load_workspace(workspace.root), "e")
+    assert {start.day: weights[None]["B"] for start, weights in changes.items()} == shares
+
+
 @pytest.mark.parametrize("renames", range(4))
 def test_the_log_holds_what_the_flag_file_served_wherever_a_build_is_killed(workspace, monkeypatch, renames):
     publish(workspace, 0.6, as_of="2025-03-05")
@@ -89,7 +121,7 @@ def test_the_log_holds_what_the_flag_file_served_wherever_a_build_is_killed(work
     flag = json.loads((workspace.root / "results/allocations.json").read_text())["experiments"]["e"]
     was_served = [0.6, 0.7] if renames >= 2 else [0.6]
     assert flag["schedule"][-1]["weights"]["B"] == was_served[-1]
-    assert [entry.weights["B"] for entry in read_entries(workspace.root, "e")] == was_served
+    assert logged(workspace) == was_served
     assert publish(workspace, 0.8, as_of="2025-03-07") == [*was_served, 0.8]
     assert [path.name for path in (workspace.root / "allocations").iterdir()] == ["e.json"]
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import product
 
 import numpy as np
 import pytest
@@ -34,6 +35,7 @@ def built(tmp_path_factory):
     workspace, random = Workspace(tmp_path_factory.mktemp("bandits")), np.random.default_rng(0)
     workspace.metric("bought", type="conversion")
     workspace.metric("spend", type="sum")
+    workspace.metric("per_item", columns="1 / value as value", type="sum", listed_only=True)
     common = {
         "end": None,
         "variants": dict.fromkeys("ABC", 1),
@@ -47,6 +49,10 @@ def built(tmp_path_factory):
     workspace.experiment("sparse", bandit={}, **common)
     by_tier = {"bandit": {"segment": "tier"}, "segments": ["tier"], "max_segment_values": 2}
     workspace.experiment("tiered", **by_tier, **common)
+    workspace.experiment("lost", bandit={}, **common)
+    workspace.experiment("grown", bandit={}, **common)
+    by_device = {"bandit": {"segment": "device", "retire": False}, "segments": ["device"]}
+    workspace.experiment("infinite", **by_device, **common | {"metrics": {"primary": "per_item"}})
     exposures, events = [], []
     for day in (1, 2):
         for name, devices in RATES.items():
@@ -66,6 +72,16 @@ def built(tmp_path_factory):
             for tier, visitors in TIERS[day].items()
             for i in range(visitors)
         ]
+        # On the second day these gain an infinite value, lose their exposures, and gain a variant.
+        for name, i in product(("infinite", "lost", "grown"), range(1500) if day == 1 else ()):
+            exposures.append((name, "ABC"[i % 3], f"{name} {i}", "2025-03-01 10:00", "mobile", 0))
+            if i // 3 < (150, 250, 25)[i % 3]:
+                events.append((f"{name} {i}", "2025-03-01 11:00", "purchase", 1))
+        if day == 2:
+            exposures.append(("infinite", "B", "free", "2025-03-02 10:00", "mobile", 0))
+            events.append(("free", "2025-03-02 11:00", "purchase", 0))
+            exposures = [row for row in exposures if row[0] != "lost"]
+            workspace.experiment("grown", bandit={}, **common | {"variants": dict.fromkeys("ABCD", 1)})
         workspace.write_rows(
             "data/exposures.csv", "experiment variant visitor_id exposed_at device tier", exposures
         )
@@ -96,6 +112,23 @@ def test_revenue_moves_traffic_and_thin_data_does_not(built):
     assert built.row("allocations", experiment="sparse", variant="A")["reason"] == "too_early"
 
 
+@pytest.mark.parametrize("name", ["infinite", "lost"])
+def test_broken_data_freezes_the_weights(built, name):
+    [split] = flags(built)[name]["schedule"]
+    assert split["starts_at"] == "2025-03-02T00:00:00Z"
+    assert split["weights"]["B"] > 0.9
+    rows = built.query("select variant, weight, reason from allocations where experiment = ?", name)
+    assert sorted(tuple(row.values()) for row in rows) == [
+        (variant, weight, "withheld") for variant, weight in split["weights"].items()
+    ]
+
+
+def test_an_added_variant_gets_its_planned_share_and_a_retired_one_stays_out(built):
+    assert flags(built)["grown"]["schedule"][-1]["weights"] == pytest.approx(
+        {"A": 1 / 3, "B": 1 / 3, "C": 0, "D": 1 / 3}
+    )
+
+
 def test_each_segment_gets_its_own_winner_without_confounding_the_whole(built):
     assert weights(built, "personal", "mobile")[1] > 0.9 < weights(built, "personal", "desktop")[2]
     assert flags(built)["personal"]["schedule"][-1]["segments"]["desktop"]["C"] == pytest.approx(
@@ -119,14 +152,13 @@ def test_a_bandits_segments_are_the_values_that_the_flag_service_knows(built):
 
 
 def test_the_last_weight_is_the_one_that_the_last_visitors_met(built):
-    met = json.loads(logs(built)["spending.json"])["entries"][0]["weights"]["C"]
+    met = json.loads(logs(built)["spending.json"])["entries"][1]["weights"]["C"]
     assert built.row("variants", experiment="spending", variant="C")["last_weight"] == pytest.approx(met)
 
 
 def test_the_sample_ratio_check_follows_the_published_weights(built):
-    assert [
-        row["passed"] for row in built.query("from experiment_health where check_name = 'sample_ratio'")
-    ] == [True] * 5
+    rows = built.query("from experiment_health where check_name = 'sample_ratio' and experiment <> 'lost'")
+    assert [row["passed"] for row in rows] == [True] * 7
 
 
 def test_neither_a_rebuild_from_nothing_nor_a_failed_build_touches_the_log(built, tmp_path):
