@@ -13,12 +13,15 @@
     {{ liftwell.checked_rows(relation, metric.path, liftwell.metric_columns(metric)) }}
 {%- endmacro %}
 
-{# An audience's rows. Without `eligible_at`, a visitor has always belonged. #}
+{# An audience's rows. Without `eligible_at`, a visitor has always belonged; where it is null, not yet. #}
 {% macro audience_input(audience) -%}
+    {%- set relation = liftwell.users_model(audience) -%}
     {{ liftwell.checked_rows(
-        liftwell.users_model(audience), 'models/audiences/' ~ audience ~ '.sql',
-        {'visitor_id': 'varchar'}, {'eligible_at': 'timestamp'}
+        relation, 'models/audiences/' ~ audience ~ '.sql', {'visitor_id': 'varchar'}, {'eligible_at': 'timestamp'}
     ) }}
+    {%- if liftwell.is_built(relation) and 'eligible_at' in liftwell.columns_of(relation) %}
+    where eligible_at is not null
+    {%- endif %}
 {%- endmacro %}
 
 {# The distinct values of one key over a part of the plan. #}

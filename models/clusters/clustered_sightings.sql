@@ -1,4 +1,5 @@
 -- The sightings, with each person's cluster. A cluster takes its segments and period from its first member.
+-- That may be someone who is left out: the cluster was assigned then, and what follows is no pre-period.
 {{ config(materialized='replaced_view') }}
 
 with network as (
@@ -25,7 +26,7 @@ members as (
         experiments.is_clustered,
         kinds.variant,
         case
-            when not experiments.is_clustered or sightings.reason is not null then null
+            when not experiments.is_clustered or sightings.first_exposed_at is null then null
             when experiments.cluster_column is not null then attributes.value
             -- Someone with no edges is a cluster alone.
             else coalesce('in ' || network.cluster_id, 'alone ' || sightings.visitor_key)
@@ -39,17 +40,25 @@ members as (
     left join network on experiments.experiment = network.experiment and sightings.visitor_key = network.visitor_key
 ),
 
-clusters as (
+by_variant as (
     select
         experiment_key,
         cluster_id,
-        min(visitor_key) as cluster_key,
-        min(first_exposed_at) as cluster_exposed_at,
-        {{ liftwell.first_key('first_exposed_at', 'kind_key') }} as kind_key,
-        min(variant) <> max(variant) as is_split
+        variant,
+        min(case when reason is null then visitor_key end) as cluster_key,
+        min(first_exposed_at) as first_exposed_at,
+        {{ liftwell.first_key('members.first_exposed_at', 'kind_key') }} as kind_key
     from members
     where cluster_id is not null
-    group by experiment_key, cluster_id
+    group by experiment_key, cluster_id, variant
+),
+
+clusters as (
+    select
+        *,
+        min(first_exposed_at) over (partition by experiment_key, cluster_id) as cluster_exposed_at,
+        count(cluster_key) over (partition by experiment_key, cluster_id) > 1 as is_split
+    from by_variant
 )
 
 select
@@ -70,4 +79,9 @@ select
         end
     ) as reason
 from members
-left join clusters on members.experiment_key = clusters.experiment_key and members.cluster_id = clusters.cluster_id
+left join clusters
+    on
+        members.experiment_key = clusters.experiment_key
+        and members.variant = clusters.variant
+        -- As one equality, the condition on the reason keeps this a hash join.
+        and case when members.reason is null then members.cluster_id end = clusters.cluster_id

@@ -35,11 +35,21 @@ class Reference:
             device: min(of) for device, of in owners.items() if len(of) == 1 and device not in people
         }
         self.events, seen = defaultdict(list), set()
-        delivered = [row for rows in world.events.values() for row in rows if row[0] and row[1] < world.as_of]
+        dated = [row for rows in world.events.values() for row in self.with_dates_moved(rows)]
+        delivered = [row for row in dated if row[0] and row[1] < world.as_of]
         for visitor, time, name, value, event_id in sorted(delivered, key=lambda row: row[1]):
             if event_id is None or (visitor, name, event_id) not in seen:
                 seen.add((visitor, name, event_id))
                 self.events[self.person.get(visitor, visitor), name].append((time, value))
+
+    def with_dates_moved(self, rows):
+        """On the grid, half of a name's times in a small file can be midnights in UTC, and so count as dates."""
+        rounds = Counter(row[2] for row in rows)
+        midnights = Counter(row[2] for row in rows if row[1].hour == 0)
+        for visitor, time, name, *rest in rows:
+            is_piled = midnights[name] == rounds[name] or midnights[name] >= max(3, rounds[name] / 2)
+            day_end = max(self.midnight_after(time.date()), time + timedelta(days=1)) - INSTANT
+            yield (visitor, day_end if is_piled and time.hour == 0 else time, name, *rest)
 
     def date(self, time):
         return time.replace(tzinfo=UTC).astimezone(ZoneInfo(self.world.timezone)).date()
@@ -56,29 +66,34 @@ class Reference:
         for experiment, variant, visitor, time, device, account in self.world.exposures:
             if experiment == name and variant and test["start"] <= time < end:
                 seen[self.person.get(visitor, visitor)].append((time, variant, account, device))
-        visitors, left_out = [], Counter()
+        visitors, left_out, exposed = [], Counter(), defaultdict(list)
         for person, rows in seen.items():
             if not (usable := [row for row in rows if row[1] in test["variants"]]):
                 continue
             time, variant, account, device = min(usable, key=self._first_by_time_then_text(test))
             steps = [at for at, _ in self.events[person, test.get("trigger")] if time <= at < end]
+            visitor = Visitor(person, variant, device, account, time, min(steps, default=time))
+            visitor.unit = account if "cluster" in test else person
+            exposed[visitor.unit].append(visitor)
             if "trigger" in test and not steps:
                 left_out["not_triggered"] += 1
             elif len({row[1] for row in rows}) > 1 and test.get("multiple_variants") != "first":
                 left_out["multiple_variants"] += 1
             else:
-                visitors.append(Visitor(person, variant, device, account, time, min(steps, default=time)))
+                visitors.append(visitor)
         units = defaultdict(list)
         for visitor in visitors:
-            units[visitor.account if "cluster" in test else visitor.id].append(visitor)
+            units[visitor.unit].append(visitor)
         kept = []
         for unit, members in units.items():
             if len({member.variant for member in members}) > 1:
                 left_out["cluster_in_several_variants"] += len(members)
                 continue
-            first = min(members, key=lambda member: (member.exposed_at, member.device or "~"))
+            assigned_at = min(member.exposed_at for member in exposed[unit])
+            alike = [member for member in exposed[unit] if member.variant == members[0].variant]
+            first = min(alike, key=lambda member: (member.exposed_at, member.device or "~"))
             for member in members:
-                member.unit, member.assigned_at, member.device = unit, first.exposed_at, first.device
+                member.assigned_at, member.device = assigned_at, first.device
             kept += members
         return kept, left_out
 

@@ -76,6 +76,15 @@ def test_split_and_missing_clusters_are_left_out_and_counted(world):
     }
 
 
+def test_a_cluster_is_assigned_at_its_first_exposure_though_that_member_is_left_out(world):
+    windows = world.workspace.warehouse(
+        "select assigned_at, opens_at from visitor_windows where experiment = 'teams'"
+    )
+    assert windows == [{"assigned_at": (START + DAY).item(), "opens_at": (START + 8 * DAY + 60).item()}] * 40
+    assert world.workspace.row("experiment_health", experiment="teams", check_name="sample_ratio")["passed"]
+    assert world.workspace.row("exclusions", experiment="teams", reason="not_triggered")["visitors"] == 40
+
+
 def test_cliques_become_clusters_and_a_device_joins_its_person(world):
     rows = world.workspace.warehouse("select visitor_id, cluster_id from visitor_clusters")
     assert {row["visitor_id"]: row["cluster_id"] for row in rows} == {

@@ -58,6 +58,15 @@ def _accounts(rng, exposures, events):
     ]
 
 
+def _teams(exposures, events):
+    """Each owner is exposed before the ramp and never reaches the trigger. A guest does, after the ramp."""
+    for team in range(40):
+        variant = "A" if team % 4 else "B"
+        exposures.append(("teams", variant, f"owner {team}", START + DAY, team))
+        exposures.append(("teams", variant, f"guest {team}", START + 7 * DAY, team))
+        events.append((f"guest {team}", START + 8 * DAY + 60, "open", ""))
+
+
 def _network(rng, exposures, events):
     """Cliques of three, then what a real export holds too: a device's id, a repeat, a loop and a loner."""
     edges = []
@@ -88,6 +97,7 @@ def _shoppers(rng, exposures, events):
 def build_world(root):
     rng, exposures, events = np.random.default_rng(5), [], []
     _accounts(rng, exposures, events)
+    _teams(exposures, events)
     edges, members = _network(rng, exposures, events), _shoppers(rng, exposures, events)
 
     kinds = ("events", "exposures", "edges", "identities")
@@ -98,6 +108,7 @@ def build_world(root):
     workspace.write_rows("data/edges.csv", "visitor_id friend_id", edges)
     workspace.write_rows("data/identities.csv", "anonymous_id user_id", [("phone", "n000-0")])
     rows = ", ".join(f"('{visitor}', timestamp '{since}')" for visitor, since in members)
+    rows += ", ('s1', null)"
     workspace.write("models/audiences/members.sql", f"from (values {rows}) as t (visitor_id, eligible_at)")
     workspace.write(
         "models/assigned.sql",
@@ -112,6 +123,8 @@ def build_world(root):
     workspace.metric("order_size", columns="value, 1 as denominator", type="ratio")
     shared = {"metrics": {"primary": ["revenue"]}, "window_days": 7}
     workspace.experiment("accounts", cluster="account", **shared)
+    ramp = {"variants": {"A": 3, "B": 1}, "ramp": [{"start": "2025-03-05", "variants": {"A": 1, "B": 9}}]}
+    workspace.experiment("teams", cluster="account", trigger="open", **ramp, **shared)
     workspace.experiment("friends", cluster="network", **shared)
     workspace.experiment("members_only", audience="members", traffic_share=0.5, cuped=False, **shared)
     return World(workspace.build(), exposures, events)
