@@ -15,7 +15,6 @@ import duckdb
 import numpy as np
 
 from stats_py.pilots.panel import TURNOVER, Design, Panel
-from stats_py.pilots.planning import detectable_lift
 from stats_py.pilots.results import Placebos
 from stats_py.pilots.simulate import inject
 from stats_py.pilots.trial import Trial
@@ -102,7 +101,7 @@ def main(folder: Path) -> None:
             print(
                 f"  {method:18} false positives {row.false_positives:.1%}, "
                 f"{INJECTED_LIFT:.0%} found as {row.mean_lift_found:.2%}, "
-                f"detects {detectable_lift(row.error_sd, 0.05, 0.2):.1%}, "
+                f"error {row.error_sd:.1%}, "
                 f"variance {(row.error_sd / found['nearest_levels'].error_sd) ** 2:.2f} of nearest_levels"
             )
 

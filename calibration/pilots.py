@@ -13,7 +13,7 @@ from benchmarks.pilot_accuracy import STUDIES, public_panel
 from calibration import Measurement, check, rate
 from stats_py.pilots.panel import TURNOVER, CannotJudge, Design, Panel
 from stats_py.pilots.placebos import PlaceboTest
-from stats_py.pilots.planning import effect_error_table
+from stats_py.pilots.planning import effect_error_table, propose_stores
 from stats_py.pilots.results import Placebos
 from stats_py.pilots.simulate import inject, simulate_chain
 from stats_py.pilots.trial import Trial
@@ -129,15 +129,31 @@ def planned_power(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
     found, covered = [], []
     for _ in range(runs // 250):
         chain = simulate_chain(rng, days=224)
-        table = effect_error_table(chain, _last_weeks(chain, []), [20], [4], {})
-        [lift] = [row.detectable_lift for row in table if (row.alpha, row.beta) == (0.05, 0.2)]
+        lift = _planned_lift(chain, _last_weeks(chain, []), 20)
         for stores in chain.store_ids[:200].reshape(10, 20):
             design = _last_weeks(chain, stores)
             test = _test(inject(chain, design, turnover=lift), design, "time_weights")
             found.append(test.lift_low > 0)
             covered.append(test.lift_low <= lift <= test.lift_high)
-    yield rate("the lift planned for 80% power", "power", found, 0.70, 0.88)
+    yield rate("the lift planned for 80% power", "power", found, 0.77, 0.90)
     yield rate("the lift planned for 80% power", "coverage", covered, 0.92, 0.98)
+
+
+@check(quick=False)
+def planned_power_on_real_sales(rng: np.random.Generator, _runs: int) -> Iterator[Measurement]:
+    """Plan at each launch on the sales before it, then run pilots in the proposed stores."""
+    if not (folder := os.environ.get("LIFTWELL_REFERENCE_DATA")):
+        return
+    for study in STUDIES:
+        chain, found = public_panel(Path(folder), study.panel), []
+        for launch in study.launches:
+            start = chain.date_of(launch)
+            blank = Design(start, start + timedelta(weeks=4), (), selection=("size",))
+            lift = _planned_lift(chain, blank, study.stores)
+            for seed in rng.integers(2**32, size=study.runs_per_launch):
+                design = replace(blank, stores=propose_stores(Trial(chain, blank), study.stores, {}, seed))
+                found.append(_test(inject(chain, design, turnover=lift), design, "time_weights").lift_low > 0)
+        yield rate(f"the lift planned for 80% power, {study.panel.title()}", "power", found, 0.77, 0.90)
 
 
 @check(quick=False)
@@ -157,6 +173,12 @@ def validation_runs(rng: np.random.Generator, runs: int) -> Iterator[Measurement
 def _last_weeks(chain: Panel, stores: Sequence[str] | np.ndarray) -> Design:
     end = chain.date_of(chain.periods)
     return Design(end - timedelta(days=PILOT_DAYS), end, tuple(stores), selection=())
+
+
+def _planned_lift(chain: Panel, design: Design, stores: int) -> float:
+    table = effect_error_table(chain, design, [stores], [4], {})
+    [lift] = [row.detectable_lift for row in table if (row.alpha, row.beta) == (0.05, 0.2)]
+    return lift
 
 
 def _test(chain: Panel, design: Design, method: str) -> PlaceboTest:

@@ -135,11 +135,12 @@ def _options(
     if design.stores:
         counts = [len(Trial(panel, design).compare_pilot(panel.metric(design.primary)).pilot)]
     rates = sorted({*ERROR_RATES, design.alpha, request.beta})
-    if options := effect_error_table(panel, design, counts, durations, where, rates):
+    options = effect_error_table(panel, design, counts, durations, where, rates)
+    if any((option.alpha, option.beta) == (design.alpha, request.beta) for option in options):
         return options
     raise InputError(
         "No such design can be tried on these sales. That takes 8 weeks of history plus the pilot's length, "
-        "20 other stores, and three others like each pilot store."
+        "20 other stores, three others like each pilot store, and enough such groups for this alpha."
     )
 
 

@@ -93,7 +93,7 @@ def _row(workspace: Workspace, chain: Chain, name: str, cache: JudgementCache) -
         row = judgements_table([_judge(workspace, chain, name)])
     except CannotJudge as obstacle:
         judgement = not_judged(pilot.primary, pilot.method, obstacle)
-        return judgements_table([Judged(name, pilot.start, pilot.end, judgement, None)])
+        return judgements_table([Judged(name, pilot.start, pilot.end, pilot.alpha, judgement, None)])
     cache.keep(_inputs(workspace, chain, name), row)  # judging may have frozen its method
     return row
 
@@ -128,7 +128,8 @@ def _judge(workspace: Workspace, chain: Chain, name: str) -> Judged:
     was_changed = bool(frozen and (frozen.replaced or validation is None))
     changed = "The pilot or its method was changed after it had been frozen and launched."
     checks = [check("changed_after_launch", changed if was_changed else None), *_chain_checks(chain)]
-    return Judged(name, pilot.start, pilot.end, judge(panel, design, validation, checks), validation)
+    judgement = judge(panel, design, validation, checks)
+    return Judged(name, pilot.start, pilot.end, pilot.alpha, judgement, validation)
 
 
 def _chain_checks(chain: Chain) -> Iterator[Check]:

@@ -1,6 +1,5 @@
 """Before a pilot: the effect-error table, and a proposal of stores."""
 
-import itertools
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,13 +8,14 @@ from datetime import timedelta
 import numpy as np
 from scipy import special
 
-from stats_py.arrays import Flags, Floats
+from stats_py.arrays import Flags, Floats, Ints
 from stats_py.pilots.panel import CannotJudge, Design, Panel
-from stats_py.pilots.placebos import Strata, log_error
+from stats_py.pilots.placebos import placebo_count
+from stats_py.pilots.power import Runs, error_sd, lifts_found
 from stats_py.pilots.trial import DONORS_PER_STORE, MIN_DONORS, Trial
 
 ERROR_RATES = (0.01, 0.05, 0.1, 0.2)
-GROUPS_PER_DESIGN = 400
+MIN_RUNS = 400
 
 Constraints = Mapping[str, Sequence[str]]
 
@@ -34,7 +34,7 @@ class Option:
 
 
 def detectable_lift(error_sd: float, alpha: float, beta: float) -> Floats:
-    """Return the lift that a two-sided test at `alpha` misses with probability `beta`."""
+    """Return the lift that a two-sided z test at `alpha` misses with probability `beta`."""
     return (special.ndtri(1 - alpha / 2) + special.ndtri(1 - beta)) * error_sd
 
 
@@ -46,23 +46,27 @@ def effect_error_table(
     where: Constraints,
     error_rates: Sequence[float] = ERROR_RATES,
 ) -> list[Option]:
-    """Measure the error of made-up pilots on history, for each count of stores and duration in weeks.
+    """Test made-up pilots on history, for each count of stores and duration in weeks.
 
-    `design` gives the start, metric, method and the stores that are taken; if it lists stores, the groups
-    resemble them. Sizes that the chain or its history cannot support are left out.
+    `design` gives the start, metric, method and the stores that are taken; the groups resemble its stores, or
+    else those that would be proposed. Sizes that the chain or its history cannot support are left out.
     """
-    rates = list(itertools.product(error_rates, repeat=2))
     options = []
     for weeks in durations:
         trial = Trial(panel, replace(design, end=design.start + timedelta(weeks=weeks)))
         recent = trial.compare(panel.metric(design.primary)).series[0].window.values[:, trial.recent]
         variation = float(recent.std() / recent.mean())
-        for (stores, sd), (alpha, beta) in itertools.product(
-            _error_sds(trial, store_counts, where).items(), rates
-        ):
-            lift = float(detectable_lift(sd, alpha, beta))
+        for stores, launches in _past_runs(trial, store_counts, where).items():
+            if not (sd := error_sd(launches)) > 0:
+                continue
             # The textbook's 2 (z + z)^2 (cv / lift)^2, in which the z cancel.
-            options.append(Option(stores, weeks, alpha, beta, sd, lift, 2 * (variation / sd) ** 2))
+            classic = 2 * (variation / sd) ** 2
+            options += [
+                Option(stores, weeks, alpha, beta, sd, lift, classic)
+                for alpha in error_rates
+                for beta, lift in zip(error_rates, lifts_found(launches, alpha, error_rates), strict=True)
+                if lift is not None
+            ]
     return options
 
 
@@ -87,27 +91,31 @@ def propose_stores(trial: Trial, count: int, where: Constraints, seed: int = 0) 
     return tuple(sorted(trial.panel.store_ids[by_size[picks]].tolist()))
 
 
-def _error_sds(trial: Trial, store_counts: Sequence[int], where: Constraints) -> dict[int, float]:
+def _past_runs(trial: Trial, store_counts: Sequence[int], where: Constraints) -> dict[int, list[Runs]]:
     design, launches, rng = trial.design, trial.past_launches(), np.random.default_rng(0)
     metric, allowed = trial.panel.metric(design.primary), _satisfying(trial, where)
-    pilot = np.flatnonzero(trial.is_pilot)
-    errors: dict[int, list[float]] = {count: [] for count in store_counts}
+    pilots: dict[int, Ints] = {}
+    for count in store_counts:
+        with suppress(CannotJudge):
+            stores = (
+                trial.is_pilot if design.stores else trial.panel.among(propose_stores(trial, count, where))
+            )
+            pilots[count] = np.flatnonzero(stores)
+    runs: dict[int, list[Runs]] = {count: [] for count in pilots}
     for launch in launches:
         past = Trial(trial.panel, design, launch)
         with suppress(CannotJudge):
             comparison = past.compare(metric)
             donors = comparison.donors
-            for count in store_counts:
+            groups = max(placebo_count(design.alpha) + 1, MIN_RUNS // len(launches))
+            for count, pilot in pilots.items():
                 if len(donors) - count < MIN_DONORS or allowed[donors].sum() < (1 + DONORS_PER_STORE) * count:
                     continue
-                anywhere_allowed = Strata(np.ones(count, dtype=np.int64), allowed[donors].astype(np.int64))
                 with suppress(CannotJudge):
-                    strata = past.placebo_strata(comparison, pilot) if len(pilot) else anywhere_allowed
-                    groups = strata.draw(GROUPS_PER_DESIGN // len(launches), rng)
-                    ratios = comparison.outcome(design.method or "time_weights", groups).ratios()
-                    errors[count].extend(log_error(ratios[~np.isnan(ratios)]))
-    sds = {count: float(np.sqrt(np.mean(np.square(found)))) for count, found in errors.items() if found}
-    return {count: sd for count, sd in sds.items() if sd > 0}
+                    placebos = past.placebo_strata(comparison, pilot).draw(groups, rng)
+                    outcome = comparison.outcome(design.method or "time_weights", placebos)
+                    runs[count].append(Runs.among(placebos, outcome, MIN_RUNS))
+    return runs
 
 
 def _satisfying(trial: Trial, where: Constraints) -> Flags:

@@ -18,6 +18,7 @@ class Judged(NamedTuple):
     pilot: str
     start_date: date
     end_date: date
+    alpha: float
     judgement: Judgement
     validation: Validation | None
 
@@ -40,6 +41,7 @@ def judgements_table(judged: Sequence[Judged]) -> pa.Table:
             "pilot": _column([row.pilot for row in judged], str),
             "start_date": _column([row.start_date for row in judged], date),
             "end_date": _column([row.end_date for row in judged], date),
+            "alpha": _column([row.alpha for row in judged], float),
             **nested,
             "validation": checks,
             **{f"validation_{name}": column for name, column in frozen.items()},

@@ -1,6 +1,6 @@
 """A/A and injected-effect runs on history, and the choice of method that follows from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from stats_py.pilots.methods.neighbours import Neighbours
 from stats_py.pilots.panel import CannotJudge
 from stats_py.pilots.placebos import log_error, placebo_count, placebo_p_values
 from stats_py.pilots.planning import detectable_lift
+from stats_py.pilots.power import Runs, error_sd, lifts_found
 from stats_py.pilots.trial import Trial
 
 RUNS = 400
@@ -56,23 +57,6 @@ class Validation:
     checks: tuple[MethodCheck, ...]
 
 
-class _Errors(NamedTuple):
-    """One method at one past launch: each run's log error, and its placebos as runs x placebos.
-
-    `shared` is the share of each placebo's sales that the run's own stores made.
-    """
-
-    runs: Floats
-    placebo_ratios: Floats
-    shared: Floats
-    group_p_value: float
-
-    def p_values(self, lift: float) -> Floats:
-        """Inject a lift. No counterfactual reads its own group's pilot period, so nothing is refitted."""
-        placebos = log_error(self.placebo_ratios * (1 + lift * self.shared))
-        return placebo_p_values(self.runs + np.log1p(lift), placebos)
-
-
 class _StoreDays(NamedTuple):
     """The runs at one past launch, as runs x store-days with NaN for gaps."""
 
@@ -86,7 +70,8 @@ def validate(trial: Trial, runs: int = RUNS) -> Validation:
     design, launches, rng = trial.design, trial.past_launches(), np.random.default_rng(0)
     metric = trial.panel.metric(design.primary)
     pilot = trial.compare_pilot(metric).pilot
-    errors: dict[str, list[_Errors]] = {method: [] for method in trial.methods()}
+    tried: dict[str, list[Runs]] = {method: [] for method in trial.methods()}
+    of_group: dict[str, list[float]] = {method: [] for method in tried}
     store_days, done = [], 0
     # Oldest first, so that later launches make up the runs of one with too few stores.
     for remaining, launch in zip(range(len(launches), 0, -1), reversed(launches), strict=True):
@@ -101,25 +86,30 @@ def validate(trial: Trial, runs: int = RUNS) -> Validation:
         # A launch's runs are some of its placebos, each tested against the rest, so that they share one draw.
         groups = placebos[: (runs - done) // remaining]
         done += len(groups)
-        for method, found in errors.items():
-            found.append(_errors(comparison, method, groups, placebos))
+        for method, found in tried.items():
+            outcome = comparison.outcome(method, placebos)
+            found.append(Runs.among(placebos, outcome, len(groups)))
+            of_group[method].append(_group_p_value(comparison, method, placebos, outcome.ratios()))
         if len(metric.series) == 1:
             store_days.append(_store_days(comparison, groups))
 
-    if not done or any(np.isnan(_joined(found)).all() for found in errors.values()):
+    if any(np.isnan(error_sd(found)) for found in tried.values()):
         raise CannotJudge("not_validated", "The history has no spare window to try the methods on.")
-    least_error = min(_root_mean_square(_joined(found)) for found in errors.values())
-    if least_error < 1e-9:
+    precise = min(tried.values(), key=error_sd)
+    if error_sd(precise) < 1e-9:
         raise CannotJudge("not_validated", "The history has no noise to try the methods on.")
-    lift = design.effect or float(detectable_lift(least_error, design.alpha, 0.2))
-    checks = [_check_placebo_test(method, found, lift, design.alpha) for method, found in errors.items()]
+    [detected] = lifts_found(precise, design.alpha, [0.2])
+    lift = design.effect or detected or float(detectable_lift(error_sd(precise), design.alpha, 0.2))
+    checks = [
+        _check_placebo_test(method, found, np.array(of_group[method]), lift, design.alpha)
+        for method, found in tried.items()
+    ]
     candidates = [check for check in checks if check.is_valid and design.method in (None, check.method)]
     best = min(candidates, key=lambda check: (check.type_2_error, check.error_sd), default=None)
-    windows = len(next(iter(errors.values())))
     if store_days:
         checks.append(_check_store_day_test(store_days, lift, design.alpha))
     last_date = trial.panel.date_of(trial.launch - 1)
-    return Validation(best.method if best else None, lift, windows, last_date, tuple(checks))
+    return Validation(best.method if best else None, lift, len(precise), last_date, tuple(checks))
 
 
 def exact_interval(successes: int, trials: int) -> tuple[float, float]:
@@ -129,44 +119,29 @@ def exact_interval(successes: int, trials: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _errors(comparison: Comparison, method: str, groups: Ints, placebos: Ints) -> _Errors:
-    of_placebos = comparison.outcome(method, placebos)
-    ratios, stores = of_placebos.ratios(), len(comparison.donors) + len(comparison.pilot)
-    group_p_value = np.nan
-    if len(comparison.pilot) >= 0.8 * groups.shape[1]:
-        others = ratios[(placebos < len(comparison.donors)).any(axis=1)]
-        of_group = comparison.outcome(method, comparison.pilot_group).ratios()
-        group_p_value = placebo_p_values(log_error(of_group), log_error(others))[0]
-
-    in_run, shares = np.zeros((len(groups), stores)), np.zeros((len(placebos), stores))
-    np.put_along_axis(in_run, groups, 1.0, axis=1)
-    sold = of_placebos.actual[0]
-    np.put_along_axis(shares, placebos, np.nan_to_num(divide(sold, sold.sum(axis=1, keepdims=True))), axis=1)
-    shared = in_run @ shares.T
-    is_itself = np.isclose(shared, 1)
-    of_runs = log_error(ratios[: len(groups)])
-    return _Errors(of_runs, np.where(is_itself, np.nan, ratios), shared, group_p_value)
+def _group_p_value(comparison: Comparison, method: str, placebos: Ints, ratios: Floats) -> float:
+    if len(comparison.pilot) < 0.8 * placebos.shape[1]:
+        return np.nan
+    others = ratios[(placebos < len(comparison.donors)).any(axis=1)]
+    of_group = comparison.outcome(method, comparison.pilot_group).ratios()
+    return float(placebo_p_values(log_error(of_group), log_error(others))[0])
 
 
-def _joined(errors: list[_Errors]) -> Floats:
-    return np.concatenate([launch.runs for launch in errors])
-
-
-def _root_mean_square(errors: Floats) -> float:
-    return float(np.sqrt(np.nanmean(np.square(errors))))
-
-
-def _check_placebo_test(method: str, errors: list[_Errors], lift: float, alpha: float) -> MethodCheck:
-    runs = _joined(errors)
-    found = (np.concatenate([launch.p_values(lift) for launch in errors]) <= alpha) & (runs > -np.log1p(lift))
-    p_values = np.concatenate([launch.p_values(0.0) for launch in errors])
-    of_group = np.array([launch.group_p_value for launch in errors])
-    return _check(method, p_values, found, of_group[~np.isnan(of_group)], alpha, runs)
-
-
-def _check(
-    method: str, p_values: Floats, found: Flags, group_p_values: Floats, alpha: float, errors: Floats | None
+def _check_placebo_test(
+    method: str, launches: list[Runs], of_group: Floats, lift: float, alpha: float
 ) -> MethodCheck:
+    errors = np.concatenate([launch.errors for launch in launches])
+    p_values, lifted = (np.concatenate([launch.p_values(by) for launch in launches]) for by in (0.0, lift))
+    found = (lifted <= alpha) & (errors > -np.log1p(lift))
+    return replace(
+        _check(method, p_values, found, of_group[~np.isnan(of_group)], alpha),
+        bias=float(np.nanmean(errors)),
+        error_sd=error_sd(launches),
+        detectable_lift=lifts_found(launches, alpha, [0.2])[0],
+    )
+
+
+def _check(method: str, p_values: Floats, found: Flags, group_p_values: Floats, alpha: float) -> MethodCheck:
     ran = ~np.isnan(p_values)
     runs, false_wins, misses = int(ran.sum()), int((p_values <= alpha).sum()), int((~found[ran]).sum())
     type_1 = exact_interval(false_wins, runs)
@@ -174,7 +149,6 @@ def _check(
     is_stable = not rejections or bool(
         special.bdtrc(rejections - 1, len(group_p_values), alpha) >= STABILITY_LEVEL
     )
-    error_sd = None if errors is None else _root_mean_square(errors)
     return MethodCheck(
         method,
         runs,
@@ -182,9 +156,9 @@ def _check(
         *type_1,
         misses / max(runs, 1),
         *exact_interval(misses, runs),
-        bias=None if errors is None else float(np.nanmean(errors)),
-        error_sd=error_sd,
-        detectable_lift=None if error_sd is None else float(detectable_lift(error_sd, alpha, 0.2)),
+        bias=None,
+        error_sd=None,
+        detectable_lift=None,
         group_windows=len(group_p_values),
         group_rejections=rejections,
         is_stable=is_stable,
@@ -212,9 +186,7 @@ def _check_store_day_test(launches: list[_StoreDays], lift: float, alpha: float)
     sales, pilot, control = (np.concatenate(part) for part in zip(*launches, strict=True))
     _, p_values = _welch(pilot, control)
     difference, p_with_lift = _welch(pilot + lift * sales, control)
-    return _check(
-        STORE_DAY_TEST, p_values, (p_with_lift <= alpha) & (difference > 0), np.empty(0), alpha, None
-    )
+    return _check(STORE_DAY_TEST, p_values, (p_with_lift <= alpha) & (difference > 0), np.empty(0), alpha)
 
 
 def _welch(first: Floats, second: Floats) -> tuple[Floats, Floats]:

@@ -157,7 +157,9 @@ NORTH = tuple(CHAIN.store_ids[CHAIN.attributes["region"] == "north"])
 def test_what_cannot_be_tested_has_a_reason_and_no_p_value(panel, changes, expected):
     found = judge(panel, replace(DESIGN, **changes))
     assert the_verdict(found) == expected
-    [rows] = judgements_table([Judged("pilot", DESIGN.start, DESIGN.end, found, None)])["results"].to_pylist()
+    [rows] = judgements_table([Judged("pilot", DESIGN.start, DESIGN.end, 0.05, found, None)])[
+        "results"
+    ].to_pylist()
     assert [row["p_value"] for row in rows if row["verdict"]] == [None]
 
 

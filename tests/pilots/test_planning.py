@@ -5,6 +5,7 @@ import pytest
 
 from stats_py.pilots.panel import CannotJudge
 from stats_py.pilots.planning import effect_error_table, propose_stores, smallest_design
+from stats_py.pilots.power import Runs, lifts_found
 from stats_py.pilots.simulate import simulate_chain
 from stats_py.pilots.trial import Trial
 from tests.pilots.panels import design_at
@@ -21,8 +22,27 @@ def table():
 def test_the_table_has_every_error_rate_and_only_designs_the_chain_supports(table):
     assert {(row.stores, row.weeks) for row in table} == {(5, 2), (5, 4), (20, 2), (20, 4)}
     assert len(table) == 4 * 16
-    usual = next(row for row in table if (row.alpha, row.beta) == (0.05, 0.2))
-    assert usual.detectable_lift == pytest.approx((1.959964 + 0.841621) * usual.error_sd)
+
+
+def test_with_normal_errors_and_few_of_the_stores_the_lift_is_near_the_z_tests(table):
+    usual = next(row for row in table if (row.stores, row.alpha, row.beta) == (5, 0.05, 0.2))
+    assert usual.detectable_lift == pytest.approx((1.959964 + 0.841621) * usual.error_sd, rel=0.15)
+
+
+@pytest.mark.parametrize("alpha", [0.01, 0.05, 0.2])
+def test_a_runs_least_lift_is_where_its_p_value_crosses_alpha(alpha):
+    rng = np.random.default_rng(0)
+    ratios = np.exp(0.03 * rng.standard_t(3, (40, 199)))
+    ratios[:, :5] = np.nan
+    runs = Runs(rng.normal(0, 0.01, 40), ratios, rng.choice([0, 0.2, 0.4], ratios.shape))
+    for run, lift in enumerate(runs.least_lifts(alpha)):
+        assert runs.p_values(lift + 1e-9)[run] <= alpha < runs.p_values(lift - 1e-9)[run]
+
+
+def test_no_lift_is_promised_where_the_placebos_cannot_reach_alpha():
+    runs = Runs(np.zeros(1), np.full((1, 19), 1.02), np.zeros((1, 19)))
+    assert lifts_found([runs], 0.05, [0.2]) == [pytest.approx(0.02)]
+    assert lifts_found([runs], 0.01, [0.2]) == [None]
 
 
 def test_four_times_the_stores_halve_the_error(table):

@@ -140,9 +140,12 @@ def _overlap(stores: Sequence[Row]) -> Figure | None:
 
 
 def _effect_errors(validation: Sequence[Row]) -> Figure | None:
-    error = next((row["error_sd"] for row in validation if row["is_frozen"]), None)
-    if error is None:
+    frozen = next((row for row in validation if row["is_frozen"] and row["detectable_lift"]), None)
+    if frozen is None:
         return None
+    error = frozen["error_sd"]
+    if "alpha" in frozen:  # results stored by 0.1.0 lack it, and their lift is the z test's
+        error = frozen["detectable_lift"] / float(detectable_lift(1, frozen["alpha"], 0.2))
     rates = [(alpha, beta) for alpha in ERROR_RATES for beta in ERROR_RATES]
     lifts = [float(detectable_lift(error, alpha, beta)) for alpha, beta in rates]
     shades = {
@@ -154,7 +157,7 @@ def _effect_errors(validation: Sequence[Row]) -> Figure | None:
     )
     caption = (
         "The effect-error table, for a pilot of this size and length: the fewer false alarms and missed effects "
-        "you accept, the larger an effect must be."
+        "you accept, the larger an effect must be. Measured at the pilot's own rates, and scaled to the others."
     )
     return Figure("The smallest effect it can find", grid, caption, is_wide=True)
 

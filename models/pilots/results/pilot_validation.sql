@@ -5,6 +5,7 @@ with pilots as (
 checks as (
     select
         pilot,
+        alpha,
         validation_method,
         validation_injected_lift as injected_lift,
         validation_windows as windows,

@@ -14,6 +14,7 @@ models:
       - {name: runs, data_type: bigint, description: Made-up pilots.}
       - {name: windows, data_type: bigint, description: Past launch dates that they were spread over.}
       - {name: last_date, data_type: date, description: The last date of the history that was available.}
+      - {name: alpha, data_type: double, description: The level that each was tested at.}
       - name: type_1_error
         data_type: double
         description: >
@@ -35,7 +36,10 @@ models:
         description: >
           The mean of ln(actual / counterfactual) where there was no effect.
       - {name: error_sd, data_type: double, description: Its root mean square.}
-      - {name: detectable_lift, data_type: double, description: The lift that is found four times in five.}
+      - name: detectable_lift
+        data_type: double
+        description: >
+          The lift that is found in four of five runs. Null when no lift is, for lack of placebos.
       - name: group_windows
         data_type: bigint
         description: >
