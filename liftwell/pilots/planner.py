@@ -21,7 +21,14 @@ from liftwell.pilots.warehouse import current_chain
 from liftwell.terminal import say
 from liftwell.workspace import Workspace, load_workspace
 from stats_py.pilots.panel import Design, Panel
-from stats_py.pilots.planning import ERROR_RATES, Option, effect_error_table, propose_stores, smallest_design
+from stats_py.pilots.planning import (
+    ERROR_RATES,
+    Option,
+    effect_error_table,
+    propose_stores,
+    proposed_selection,
+    smallest_design,
+)
 from stats_py.pilots.trial import Trial
 
 STORE_COUNTS = (2, 5, 10, 20, 40, 80)
@@ -120,9 +127,7 @@ def _split(lists: list[str]) -> list[str]:
 
 def _draft(request: Request, start: date, weeks: int, where: dict[str, list[str]]) -> Pilot:
     """Return the longest pilot under consideration. Stores that are yet to be proposed have a stand-in."""
-    selection = (
-        (_split(request.selection) or None) if request.stores else list(dict.fromkeys([*where, "size"]))
-    )
+    selection = (_split(request.selection) or None) if request.stores else list(proposed_selection(where))
     span = {"start": start, "end": start + timedelta(weeks=weeks)}
     settings = request.settings | span | {"stores": _split(request.stores) or ["any"], "selection": selection}
     return validate(settings, Pilot, source="liftwell pilot plan")

@@ -51,6 +51,8 @@ def effect_error_table(
     `design` gives the start, metric, method and the stores that are taken; the groups resemble its stores, or
     else those that would be proposed. Sizes that the chain or its history cannot support are left out.
     """
+    if not design.stores:
+        design = replace(design, selection=proposed_selection(where))
     options = []
     for weeks in durations:
         trial = Trial(panel, replace(design, end=design.start + timedelta(weeks=weeks)))
@@ -91,6 +93,11 @@ def propose_stores(trial: Trial, count: int, where: Constraints, seed: int = 0) 
     return tuple(sorted(trial.panel.store_ids[by_size[picks]].tolist()))
 
 
+def proposed_selection(where: Constraints) -> tuple[str, ...]:
+    """Return the attributes that `propose_stores` draws by."""
+    return tuple(dict.fromkeys([*where, "size"]))
+
+
 def _past_runs(trial: Trial, store_counts: Sequence[int], where: Constraints) -> dict[int, list[Runs]]:
     design, launches, rng = trial.design, trial.past_launches(), np.random.default_rng(0)
     metric, allowed = trial.panel.metric(design.primary), _satisfying(trial, where)
@@ -112,7 +119,9 @@ def _past_runs(trial: Trial, store_counts: Sequence[int], where: Constraints) ->
                 if len(donors) - count < MIN_DONORS or allowed[donors].sum() < (1 + DONORS_PER_STORE) * count:
                     continue
                 with suppress(CannotJudge):
-                    placebos = past.placebo_strata(comparison, pilot).draw(groups, rng)
+                    placebos = past.placebo_strata(comparison, pilot, trusted=not design.stores).draw(
+                        groups, rng
+                    )
                     outcome = comparison.outcome(design.method or "time_weights", placebos)
                     runs[count].append(Runs.among(placebos, outcome, MIN_RUNS))
     return runs

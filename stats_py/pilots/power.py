@@ -24,6 +24,8 @@ class Runs(NamedTuple):
     @classmethod
     def among(cls, placebos: Ints, outcome: Outcome, count: int) -> Self:
         """Take the first `count` placebos as runs, each to be tested against the rest."""
+        # Numbered anew, so that a large chain's other stores take no room.
+        placebos = np.unique(placebos, return_inverse=True)[1].reshape(placebos.shape)
         groups, ratios, sold = placebos[:count], outcome.ratios(), outcome.actual[0]
         in_run, shares = (np.zeros((len(rows), placebos.max() + 1)) for rows in (groups, placebos))
         np.put_along_axis(in_run, groups, 1.0, axis=1)

@@ -46,7 +46,7 @@ class Trial:
         self.is_pilot = self.is_listed & self.has_history
         self.is_donor = self.has_history & ~self.is_listed & ~self.is_elsewhere
         self._last_series: dict[tuple[str, bytes], Series] = {}
-        self._strata: dict[tuple[bytes, bytes, bool], Strata] = {}
+        self._strata: dict[tuple[bytes, bytes, bool, bool], Strata] = {}
 
     def values(self, series: str) -> Floats:
         return self.panel.between(series, self.launch - self.history, self.launch + self.length)
@@ -95,8 +95,13 @@ class Trial:
             return comparison
         return replace(comparison, picking=find_picking([each.window for each in comparison.series], groups))
 
-    def placebo_strata(self, comparison: Comparison, pilot: Ints, *, by_size: bool = False) -> Strata:
-        """Return the strata for drawing groups like `pilot` from all the compared stores, or say why not."""
+    def placebo_strata(
+        self, comparison: Comparison, pilot: Ints, *, by_size: bool = False, trusted: bool = False
+    ) -> Strata:
+        """Return the strata for drawing groups like `pilot` from all the compared stores, or say why not.
+
+        A `trusted` pilot is known to have been drawn as the selection says, so that is not tested.
+        """
         donors = comparison.donors
         if self.history * self.panel.step_days < MIN_HISTORY_DAYS:
             raise CannotJudge(
@@ -106,9 +111,9 @@ class Trial:
         if len(donors) < needed:
             raise CannotJudge("too_few_donors", f"A test needs {needed} other stores, and has {len(donors)}.")
         pool = np.concatenate([donors, comparison.pilot])
-        key = (pilot.tobytes(), pool.tobytes(), by_size)
+        key = (pilot.tobytes(), pool.tobytes(), by_size, trusted)
         if key not in self._strata:
-            self._strata[key] = self._strata_like(pilot, pool, by_size)
+            self._strata[key] = self._strata_like(pilot, pool, by_size, trusted)
         return self._strata[key]
 
     @cached_property
@@ -130,7 +135,7 @@ class Trial:
         known = ", ".join(sorted({"size", *self.panel.attributes}))
         raise CannotJudge("unknown_attribute", f"Stores have no '{name}'. They have: {known}.")
 
-    def _strata_like(self, pilot: Ints, pool: Ints, by_size: bool) -> Strata:
+    def _strata_like(self, pilot: Ints, pool: Ints, by_size: bool, trusted: bool) -> Strata:
         """Follow the selection, and also any attribute of which it would seldom give the pilot's mix."""
 
         def first_usable(*selections: tuple[str, ...]) -> tuple[tuple[str, ...], Strata]:
@@ -144,6 +149,8 @@ class Trial:
             raise CannotJudge("too_few_placebos", f"Too few other stores are like the pilot's in {alike}.")
 
         selection, strata = first_usable(*self._selections(pilot))
+        if trusted:
+            return strata
         groups, p_values = pool[strata.draw(DRAWS, np.random.default_rng(3))], {}
         for name in sorted({"size", *self.panel.attributes} - set(selection)):
             levels = self._stratum_codes((name,))
