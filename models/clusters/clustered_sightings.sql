@@ -46,8 +46,8 @@ by_variant as (
         cluster_id,
         variant,
         min(case when reason is null then visitor_key end) as cluster_key,
-        min(first_exposed_at) as first_exposed_at,
-        {{ liftwell.first_key('members.first_exposed_at', 'kind_key') }} as kind_key
+        min(first_exposed_at) as variant_exposed_at,
+        {{ liftwell.first_key('first_exposed_at', 'kind_key') }} as kind_key
     from members
     where cluster_id is not null
     group by experiment_key, cluster_id, variant
@@ -56,7 +56,7 @@ by_variant as (
 clusters as (
     select
         *,
-        min(first_exposed_at) over (partition by experiment_key, cluster_id) as cluster_exposed_at,
+        min(variant_exposed_at) over (partition by experiment_key, cluster_id) as cluster_exposed_at,
         count(cluster_key) over (partition by experiment_key, cluster_id) > 1 as is_split
     from by_variant
 )
