@@ -95,7 +95,7 @@ def placebo_test(ratio: float, placebo_ratios: Floats, from_pilot: Floats, alpha
     has_data = ~np.isnan(placebo_ratios)
     ratios = np.maximum(placebo_ratios[has_data], TINY)
     from_pilot = np.clip(from_pilot[has_data], 0, ratios)
-    rank = math.floor(alpha * (len(ratios) + 1) + 1e-9)
+    rank = critical_rank(len(ratios), alpha)
     if len(ratios) < MIN_PLACEBOS or rank < 1:
         raise CannotJudge("too_few_placebos", f"{len(ratios)} placebos cannot give a p-value of {alpha}.")
     if np.abs(ratios[from_pilot == 0] - 1).max(initial=0) < 1e-9 and not from_pilot.all():
@@ -103,13 +103,21 @@ def placebo_test(ratio: float, placebo_ratios: Floats, from_pilot: Floats, alpha
     p_value = float(placebo_p_values(log_error(np.asarray(ratio)), log_error(ratios)))
     if ratio <= 0:
         return PlaceboTest(p_value, np.nan, np.nan, len(ratios))
-    # Under 1 + lift = u the pilot's ratio is ratio / u, and a placebo's rest + from_pilot / u. The placebo is
-    # the more extreme between the u at which the two are equal and the u at which they are reciprocal.
+    lows, highs = rivalled_between(ratio, ratios, from_pilot)
+    low, high = np.sort(lows)[rank - 1], np.sort(highs)[-rank]
+    return PlaceboTest(p_value, float(low - 1), float(high - 1), len(ratios))
+
+
+def critical_rank(placebos: int | Ints, alpha: float) -> Ints:
+    """Return how many placebos must be as extreme as the pilot to keep its p-value above `alpha`."""
+    return np.asarray(alpha * (placebos + 1) + 1e-9).astype(int)
+
+
+def rivalled_between(ratio: float | Floats, ratios: Floats, from_pilot: Floats) -> tuple[Floats, Floats]:
+    """Return the least and the greatest u = 1 + lift under which each placebo is as extreme as the pilot."""
+    # Under u the pilot's ratio is ratio / u, and a placebo's rest + from_pilot / u. The placebo is the more
+    # extreme between the u at which the two are equal and the u at which they are reciprocal.
     rest = np.maximum(ratios - from_pilot, TINY)
     equal = np.maximum(ratio - from_pilot, 0) / rest
     reciprocal = (ratio * rest + np.sqrt((ratio * rest) ** 2 + 4 * ratio * from_pilot)) / 2
-    low, high = (
-        np.sort(np.minimum(equal, reciprocal))[rank - 1],
-        np.sort(np.maximum(equal, reciprocal))[-rank],
-    )
-    return PlaceboTest(p_value, float(low - 1), float(high - 1), len(ratios))
+    return np.minimum(equal, reciprocal), np.maximum(equal, reciprocal)

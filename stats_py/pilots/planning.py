@@ -119,9 +119,8 @@ def _past_runs(trial: Trial, store_counts: Sequence[int], where: Constraints) ->
                 if len(donors) - count < MIN_DONORS or allowed[donors].sum() < (1 + DONORS_PER_STORE) * count:
                     continue
                 with suppress(CannotJudge):
-                    placebos = past.placebo_strata(comparison, pilot, trusted=not design.stores).draw(
-                        groups, rng
-                    )
+                    strata = past.placebo_strata(comparison, pilot, trusted=not design.stores)
+                    placebos = strata.draw(groups, rng)
                     outcome = comparison.outcome(design.method or "time_weights", placebos)
                     runs[count].append(Runs.among(placebos, outcome, MIN_RUNS))
     return runs

@@ -8,7 +8,7 @@ import numpy as np
 from stats_py.arrays import Floats, Ints
 from stats_py.missing import divide
 from stats_py.pilots.comparison import Outcome
-from stats_py.pilots.placebos import TINY, log_error, placebo_p_values
+from stats_py.pilots.placebos import TINY, critical_rank, log_error, placebo_p_values, rivalled_between
 
 
 class Runs(NamedTuple):
@@ -43,16 +43,11 @@ class Runs(NamedTuple):
         """Return, for each run with data, the lift above which it is found; infinite if there is none."""
         ran = ~np.isnan(self.errors)
         ratio, placebos = np.exp(self.errors[ran, None]), np.maximum(self.placebo_ratios[ran], TINY)
-        lifted = placebos * np.clip(self.shared[ran], 0, 1)
-        rest = placebos - lifted
-        # Under 1 + lift = u the run's ratio is ratio * u, and a placebo's rest + lifted * u. The run is the
-        # more extreme once it is above both that and its reciprocal.
-        equal = np.divide(rest, ratio - lifted, out=np.full_like(rest, np.inf), where=ratio > lifted)
-        reciprocal = 2 / (ratio * rest + np.sqrt((ratio * rest) ** 2 + 4 * ratio * lifted))
-        hardest_first = np.sort(-np.maximum(equal, reciprocal), axis=1)  # NaN sorts last
-        rank = (alpha * ((~np.isnan(placebos)).sum(axis=1) + 1) + 1e-9).astype(int)
-        deciding = -hardest_first[np.arange(len(rank)), np.clip(rank - 1, 0, None)]
-        return np.where(rank >= 1, deciding - 1, np.inf)
+        lows, _ = rivalled_between(ratio, placebos, placebos * np.clip(self.shared[ran], 0, 1))
+        rank = critical_rank((~np.isnan(placebos)).sum(axis=1), alpha)
+        low = np.sort(lows, axis=1)[np.arange(len(rank)), np.clip(rank - 1, 0, None)]  # NaN sorts last
+        # A lift multiplies the run's interval, and is found once the lower end passes 1.
+        return np.where((rank >= 1) & (low > 0), divide(1, low) - 1, np.inf)
 
 
 def lifts_found(launches: Sequence[Runs], alpha: float, betas: Sequence[float]) -> list[float | None]:
