@@ -58,7 +58,8 @@ def lifts_found(launches: Sequence[Runs], alpha: float, betas: Sequence[float]) 
     """
     least = np.concatenate([launch.least_lifts(alpha) for launch in launches])
     lifts = np.quantile(least, 1 - np.array(betas), method="higher")
-    return [float(lift) if 0 < lift < np.inf else None for lift in lifts]
+    # Exactly at a run's least lift, rounding would decide whether it is found.
+    return [float(lift) + TINY if 0 < lift < np.inf else None for lift in lifts]
 
 
 def error_sd(launches: Sequence[Runs]) -> float:

@@ -39,6 +39,14 @@ def test_a_runs_least_lift_is_where_its_p_value_crosses_alpha(alpha):
         assert runs.p_values(lift + 1e-9)[run] <= alpha < runs.p_values(lift - 1e-9)[run]
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_rounding_does_not_decide_the_run_that_sets_the_lift(seed):
+    rng = np.random.default_rng(seed)
+    runs = Runs(rng.normal(0, 0.01, 40), rng.lognormal(0, 0.03, (40, 199)), rng.choice([0, 0.2], (40, 199)))
+    [lift] = lifts_found([runs], 0.05, [0.2])
+    assert (runs.p_values(lift) > 0.05).sum() == 7  # the lift is the 33rd of 40
+
+
 def test_no_lift_is_promised_where_the_placebos_cannot_reach_alpha():
     runs = Runs(np.zeros(1), np.full((1, 19), 1.02), np.zeros((1, 19)))
     assert lifts_found([runs], 0.05, [0.2]) == [pytest.approx(0.02)]
