@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.pilot_accuracy import STUDIES, public_panel
+from benchmarks.pilot_accuracy import STUDIES, Study, public_panel
 from calibration import Measurement, check, rate
 from stats_py.pilots.panel import TURNOVER, CannotJudge, Design, Panel
 from stats_py.pilots.placebos import PlaceboTest
@@ -105,10 +105,8 @@ def stores_picked_but_declared_random(rng: np.random.Generator, runs: int) -> It
 @check(quick=False)
 def stores_picked_on_real_sales(rng: np.random.Generator, _runs: int) -> Iterator[Measurement]:
     """At each launch, two thirds of the stores with the worst last month, and likewise the best."""
-    if not (folder := os.environ.get("LIFTWELL_REFERENCE_DATA")):
-        return
-    for study in STUDIES:
-        chain, hits = public_panel(Path(folder), study.panel), []
+    for study, chain in _real_chains():
+        hits = []
         month = 4 * chain.periods_per_week
         for launch in range(study.launches.start, study.launches.stop, chain.periods_per_week):
             blank = Design(chain.date_of(launch), chain.date_of(launch + month), (), selection=())
@@ -135,17 +133,15 @@ def planned_power(rng: np.random.Generator, runs: int) -> Iterator[Measurement]:
             test = _test(inject(chain, design, turnover=lift), design, "time_weights")
             found.append(test.lift_low > 0)
             covered.append(test.lift_low <= lift <= test.lift_high)
-    yield rate("the lift planned for 80% power", "power", found, 0.77, 0.90)
+    yield rate("the lift planned for 80% power", "power", found, 0.77, 0.88)
     yield rate("the lift planned for 80% power", "coverage", covered, 0.92, 0.98)
 
 
 @check(quick=False)
 def planned_power_on_real_sales(rng: np.random.Generator, _runs: int) -> Iterator[Measurement]:
     """Plan at each launch on the sales before it, then run pilots in the proposed stores."""
-    if not (folder := os.environ.get("LIFTWELL_REFERENCE_DATA")):
-        return
-    for study in STUDIES:
-        chain, found = public_panel(Path(folder), study.panel), []
+    for study, chain in _real_chains():
+        found = []
         for launch in study.launches:
             start = chain.date_of(launch)
             blank = Design(start, start + timedelta(weeks=4), (), selection=("size",))
@@ -153,7 +149,7 @@ def planned_power_on_real_sales(rng: np.random.Generator, _runs: int) -> Iterato
             for seed in rng.integers(2**32, size=study.runs_per_launch):
                 design = replace(blank, stores=propose_stores(Trial(chain, blank), study.stores, {}, seed))
                 found.append(_test(inject(chain, design, turnover=lift), design, "time_weights").lift_low > 0)
-        yield rate(f"the lift planned for 80% power, {study.panel.title()}", "power", found, 0.77, 0.90)
+        yield rate(f"the lift planned for 80% power, {study.panel.title()}", "power", found, 0.77, 0.88)
 
 
 @check(quick=False)
@@ -168,6 +164,12 @@ def validation_runs(rng: np.random.Generator, runs: int) -> Iterator[Measurement
         rows = [row for row in checks if row.method == method]
         type_1_error = float(np.mean([row.type_1_error for row in rows]))
         yield Measurement(method, "type I error", type_1_error, sum(row.runs for row in rows), low, high)
+
+
+def _real_chains() -> Iterator[tuple[Study, Panel]]:
+    if folder := os.environ.get("LIFTWELL_REFERENCE_DATA"):
+        for study in STUDIES:
+            yield study, public_panel(Path(folder), study.panel)
 
 
 def _last_weeks(chain: Panel, stores: Sequence[str] | np.ndarray) -> Design:
